@@ -1,0 +1,85 @@
+"""Plyground: a workbench for game AI.
+
+>>> import plyground
+>>> evaluation = plyground.evaluate("2048", "greedy", games=100)
+>>> evaluation.results[0].games
+100
+
+The names in `__all__` are the public API. The modules behind them may change.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from plyground.api.evaluating import evaluate, load_records
+    from plyground.api.hints import Hint, MoveHint, hint
+    from plyground.api.lookup import describe, load_agent, load_game, load_state
+    from plyground.api.training import train
+    from plyground.arena.records import Record
+    from plyground.arena.results import Difference, Evaluation, Result
+    from plyground.core.agent import RESIGN, Agent, MoveValue
+    from plyground.core.errors import (
+        AgentError,
+        FileError,
+        IllegalMoveError,
+        Interrupted,
+        PlygroundError,
+        PositionError,
+        SpecError,
+    )
+    from plyground.games.g2048.game import State2048
+    from plyground.learn.run import Training
+
+__version__ = "0.1.0"
+__all__ = [
+    "RESIGN",
+    "Agent",
+    "AgentError",
+    "Difference",
+    "Evaluation",
+    "FileError",
+    "Hint",
+    "IllegalMoveError",
+    "Interrupted",
+    "MoveHint",
+    "MoveValue",
+    "PlygroundError",
+    "PositionError",
+    "Record",
+    "Result",
+    "SpecError",
+    "State2048",
+    "Training",
+    "describe",
+    "evaluate",
+    "hint",
+    "load_agent",
+    "load_game",
+    "load_records",
+    "load_state",
+    "train",
+]
+# The lightest come first, since each is imported until the name is found.
+_HOMES = (
+    "core.errors",
+    "core.agent",
+    "api.lookup",
+    "api.hints",
+    "api.training",
+    "api.evaluating",
+    "arena.results",
+)
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that `plyground --help` does not wait for Numba."""
+    if name in __all__:
+        for home in _HOMES:
+            if name in (names := vars(importlib.import_module(f"plyground.{home}"))):
+                return globals().setdefault(name, names[name])
+    raise AttributeError(f"module 'plyground' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,1 @@
+"""Players: a value plus a search, or a set of rules."""

@@ -1,0 +1,40 @@
+"""The agent `best`: the recommended player for each size."""
+
+from dataclasses import dataclass
+
+from plyground.agents.builtin import BuiltinRecipe
+from plyground.agents.ntuple import NTuple
+from plyground.agents.searching import DEPTH_LIMITS, TIME_LIMITS, Effort, searching_agent
+from plyground.core.agent import Agent
+from plyground.core.options import option
+from plyground.core.threads import StopFlag
+from plyground.games.g2048.game import DEFAULT_SIZE, Game2048
+from plyground.search.expectimax import MAX_DEPTH, NEVER_DOWNGRADE
+from plyground.values.ntuple_file import shipped_identity
+from plyground.values.order import order_for
+
+_NETWORK_DEPTH = 3
+# The most cells, and the depth that keeps a move on such a board within about a millisecond.
+_DEPTHS = ((6, 8), (9, 6), (12, 4), (20, 3), (49, 2))
+
+
+@dataclass(frozen=True)
+class Best(BuiltinRecipe):
+    """The recommended player: the shipped network on 4x4, a heuristic search on other sizes."""
+
+    depth: int | None = option(None, "Own moves to look ahead. Default: by size.", DEPTH_LIMITS)
+    time: float | None = option(None, "Seconds a move. depth is then an upper limit.", TIME_LIMITS)
+
+    @property
+    def identity(self) -> str:
+        return f"{super().identity} weights={shipped_identity()}"
+
+    def build(self, game: Game2048, stop: StopFlag) -> Agent:
+        depth = self.depth or (MAX_DEPTH if self.time else None)
+        if game.shape == DEFAULT_SIZE:
+            return NTuple(depth=depth or _NETWORK_DEPTH, time=self.time).build(game, stop)
+        depth = depth or next((deep for cells, deep in _DEPTHS if game.shape.cells <= cells), 1)
+        # No cut-off: this value drifts from move to move, so lines must end at one depth.
+        effort = Effort(depth, self.time, cutoff=0)
+        unit = "order of the tiles (0 would be perfect)"
+        return searching_agent(game, order_for(game.shape), unit, effort, NEVER_DOWNGRADE, stop)

@@ -1,0 +1,73 @@
+"""The agent `ntuple`: expectimax over a trained network."""
+
+from dataclasses import dataclass
+
+from plyground.agents.builtin import BuiltinRecipe
+from plyground.agents.searching import DEPTH_LIMITS, TIME_LIMITS, Effort, searching_agent
+from plyground.core.agent import Agent
+from plyground.core.errors import SpecError
+from plyground.core.models import model_path
+from plyground.core.options import option
+from plyground.core.threads import StopFlag
+from plyground.games.g2048.boards import MAX_TILE
+from plyground.games.g2048.game import DEFAULT_SIZE, Game2048
+from plyground.search.expectimax import MAX_DEPTH
+from plyground.values import ntuple_file
+from plyground.values.ntuple import Network
+
+_DEFAULT_DEPTH = 2
+
+
+@dataclass(frozen=True)
+class NTuple(BuiltinRecipe):
+    """Expectimax over an n-tuple network: the shipped one, or one trained by td."""
+
+    model: str | None = option(None, "A run's folder or a model file. Default: the shipped 4x4.")
+    depth: int | None = option(
+        None, "Own moves to look ahead; 1 is greedy. Default: 2.", DEPTH_LIMITS
+    )
+    time: float | None = option(None, "Seconds a move. depth is then an upper limit.", TIME_LIMITS)
+    cutoff: float | None = option(
+        None, "Lines less likely than this end early; 0 for none. Default: 0.2^depth.", (0, 1)
+    )
+    downgrade: int | None = option(
+        None,
+        "Halve large tiles once this tile is on the board. Default and most: 32768 on 4x4.",
+        (16, MAX_TILE),
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.downgrade and self.downgrade & (self.downgrade - 1):
+            raise SpecError(f"downgrade must be a tile, such as 16384, not {self.downgrade}.")
+
+    @property
+    def identity(self) -> str:
+        if self.model is None:
+            return f"{super().identity} weights={ntuple_file.shipped_identity()}"
+        return f"{super().identity} weights={ntuple_file.model_identity(model_path(self.model))}"
+
+    def build(self, game: Game2048, stop: StopFlag) -> Agent:
+        network = self._network(game)
+        ceiling = self.downgrade.bit_length() - 1 if self.downgrade else network.ceiling
+        if ceiling > network.ceiling:
+            raise SpecError(f"downgrade may be at most {1 << network.ceiling} for this network.")
+        depth = self.depth or (MAX_DEPTH if self.time else _DEFAULT_DEPTH)
+        effort = Effort(depth, self.time, self.cutoff)
+        return searching_agent(game, network.value(), "points still to come", effort, ceiling, stop)
+
+    def _network(self, game: Game2048) -> Network:
+        if self.model is None:
+            if game.shape != DEFAULT_SIZE:
+                raise SpecError(
+                    f"The shipped network plays {DEFAULT_SIZE}, not {game.shape}. Use the agent "
+                    f"best, or train a network for {game.shape} and name it with model=."
+                )
+            return ntuple_file.shipped_network()
+        network = ntuple_file.load_network(model_path(self.model))
+        if network.tuples.size != game.shape:
+            raise SpecError(
+                f"The model {self.model} plays {network.tuples.size}, not {game.shape}. "
+                f"Name the game as 2048:size={network.tuples.size}."
+            )
+        return network

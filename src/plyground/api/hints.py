@@ -1,0 +1,74 @@
+"""Asking an agent about one position."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from plyground import catalog
+from plyground.api.lookup import checked_seed, load_state
+from plyground.core.agent import RESIGN, Agent, MoveValue, check_move
+from plyground.core.errors import AgentError
+from plyground.core.game import Game, State
+from plyground.core.playing import fault
+from plyground.core.seeding import stream_seed
+from plyground.core.threads import StopFlag, interruptible
+
+
+@dataclass(frozen=True)
+class MoveHint:
+    """A legal move. `value` is in the unit that `reason` names, or None if the agent gives none.
+
+    `after` is the state before any chance, and `reward` is what the move itself scores.
+    """
+
+    move: str
+    value: float | None
+    reason: str
+    after: State
+    reward: int
+
+
+@dataclass(frozen=True)
+class Hint:
+    """Every legal move, best first. `best` is None when the game is over."""
+
+    state: State
+    agent: str
+    best: str | None
+    moves: Sequence[MoveHint]
+
+
+def hint(game: str | Game, position: Any = None, agent: Any = "best", *, seed: int = 0) -> Hint:
+    """Ask an agent about a position, given as `load_state` takes it."""
+    stop = StopFlag()
+
+    def work() -> Hint:
+        state = load_state(game, position, seed=seed)
+        entrant = catalog.find_agent(state.game, agent)
+        player = entrant.recipe.build(state.game, stop)
+        try:
+            values = [] if state.over else _analysis(player, state, seed)
+        except (Exception, SystemExit) as error:
+            raise AgentError(f"{entrant.label} {fault(error, state)}, with seed {seed}.") from error
+        moves = []
+        for value in values:
+            if value.move != RESIGN:
+                after = state.play(value.move)
+                moves.append(
+                    MoveHint(
+                        value.move, value.value, value.reason, after, after.score - state.score
+                    )
+                )
+        return Hint(state, entrant.label, values[0].move if values else None, moves)
+
+    checked_seed(seed)
+    return interruptible(work, stop)
+
+
+def _analysis(player: Agent, state: State, seed: int) -> list[MoveValue]:
+    player.reset(stream_seed(seed, 0, "agent"))
+    values = list(player.analyse(state))
+    check_move(state, values[0].move if values else None)
+    for value in values[1:]:
+        check_move(state, value.move)
+    return values

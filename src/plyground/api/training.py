@@ -1,0 +1,64 @@
+"""Training a model."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from plyground import catalog
+from plyground.api.lookup import checked_seed, load_game
+from plyground.core import folder
+from plyground.core.errors import SpecError
+from plyground.core.game import Game
+from plyground.core.options import check_number
+from plyground.core.threads import StopFlag, interruptible, worker_count
+from plyground.learn.run import MAX_GAMES, Plan, Training, run_training
+
+DEFAULT_MINUTES = 10
+MAX_MINUTES = 10**6
+
+
+def train(
+    game: str | Game,
+    method: str,
+    *,
+    out: str | Path,
+    minutes: float | None = None,
+    games: int | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    progress: Callable[[Training], None] | None = None,
+) -> Training:
+    """Train into the folder `out`, for `minutes` more or until the run has `games` in all.
+
+    With neither, it trains for ten minutes. `progress` is called from another thread.
+    On Ctrl-C it raises `Interrupted`, and the folder can be resumed.
+    """
+    rules = load_game(game).start().game
+    name, settings = catalog.find_method(rules, method)
+    if games is not None:
+        check_number("games", games, int, (1, MAX_GAMES))
+        if settings.games not in (None, games):
+            raise SpecError(f"The number of games is given as both {settings.games} and {games}.")
+    games = games or settings.games
+    if minutes is None and games is None:
+        minutes = DEFAULT_MINUTES
+    if minutes is not None:
+        check_number("minutes", minutes, float, (0.001, MAX_MINUTES))
+    budget = minutes * 60 if minutes else float("inf"), int(games or MAX_GAMES)
+    plan = Plan(
+        rules,
+        name,
+        settings.for_game(rules),
+        Path(out),
+        *budget,
+        checked_seed(seed),
+        worker_count(jobs),
+    )
+    stop = StopFlag()
+
+    def work() -> Training:
+        with folder.open_run(plan.out, plan.settings, resume=resume, overwrite=overwrite) as log:
+            return run_training(plan, log, stop, progress or (lambda training: None))
+
+    return interruptible(work, stop)

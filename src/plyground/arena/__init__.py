@@ -1,0 +1,1 @@
+"""Plays many games, keeps their records and computes their statistics."""

@@ -1,0 +1,56 @@
+"""Games as lines of an evaluation's log."""
+
+import dataclasses
+import typing
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from plyground.core.errors import FileError
+from plyground.core.folder import Log
+from plyground.core.game import Game, State
+from plyground.core.playing import Ending
+
+
+@dataclass(frozen=True)
+class Record:
+    """One game, which replays with neither its agent nor its seed.
+
+    `start` is a position, or None for a new game. `steps` is every move and chance outcome, with
+    spaces between. `seconds` is the game's share, by moves, of the time that its batch took.
+    """
+
+    agent: str
+    number: int
+    score: int
+    moves: int
+    top_tile: int
+    ending: Ending
+    seconds: float
+    start: str | None
+    start_score: int
+    steps: str
+
+    def replay(self, game: Game) -> Iterator[State]:
+        """Each state in which the agent was to move, and the last one."""
+        state = game.start() if self.start is None else game.parse(self.start)
+        state = state.with_score(self.start_score)
+        for step in self.steps.split():
+            if not state.awaits_chance:
+                yield state
+            state = state.resolve(step) if state.awaits_chance else state.play(step)
+        yield state
+
+
+_TYPES = {field.name: field.type for field in dataclasses.fields(Record)} | {"ending": str}
+
+
+def read_records(log: Log) -> Iterator[tuple[Record, int]]:
+    """Each record, and the size of the log up to its end."""
+    for number, (entry, size) in enumerate(log.entries(), 1):
+        if not (
+            isinstance(entry, dict)
+            and all(isinstance(entry.get(name, ...), kind) for name, kind in _TYPES.items())  # type: ignore[arg-type]
+            and entry["ending"] in typing.get_args(Ending)
+        ):
+            raise FileError(f"{log.path} is damaged: line {number} is not the record of a game.")
+        yield Record(**{name: entry[name] for name in _TYPES}), size

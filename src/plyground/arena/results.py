@@ -1,0 +1,137 @@
+"""One small row for each game, and the statistics of those rows."""
+
+import itertools
+import math
+import typing
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plyground.core.playing import Ending, Playthrough
+
+Interval = tuple[float | None, float | None]
+_ROW = np.dtype(
+    [("score", np.int64), ("top_tile", np.int64), ("moves", np.int32), ("ending", np.int8)]
+)
+_UNPLAYED = 0
+_ENDINGS = {ending: code for code, ending in enumerate(typing.get_args(Ending), _UNPLAYED + 1)}
+_CLASSIC_TILE = 2048
+
+
+@dataclass(frozen=True)
+class Result:
+    """One agent's games. `ci95` is the 95% interval of the mean, with None for an open end.
+
+    `tile_rates` maps a tile to the share of games that reached it. `best_game` and `worst_game`
+    are game numbers. `moves_per_second` is for one worker, without start-up.
+    """
+
+    agent: str
+    games: int
+    mean_score: float
+    ci95: Interval
+    median_score: float
+    best_score: int
+    best_game: int
+    worst_score: int
+    worst_game: int
+    tile_rates: Mapping[int, float]
+    moves: int
+    moves_per_second: float
+    capped: int
+    resigned: int
+
+
+@dataclass(frozen=True)
+class Difference:
+    """How much more `a` scored than `b`, paired over the games that both finished."""
+
+    a: str
+    b: str
+    games: int
+    mean_difference: float
+    ci95: Interval
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """A result for each agent that finished a game, and a difference for each pair of them."""
+
+    game: str
+    seed: int
+    results: Sequence[Result]
+    differences: Sequence[Difference]
+
+
+class Scoreboard:
+    """One agent's rows, by game number."""
+
+    def __init__(self, label: str, games: int) -> None:
+        self.label, self.rows, self.seconds = label, np.zeros(games, _ROW), 0.0
+
+    def enter(self, numbers: Sequence[int], games: Sequence[Playthrough], seconds: float) -> None:
+        rows = [(game.score, game.top_tile, game.moves, _ENDINGS[game.ending]) for game in games]
+        self.rows[list(numbers)] = rows
+        self.seconds += seconds
+
+    def played(self, part: slice = slice(None)) -> NDArray[np.bool_]:
+        return np.asarray(self.rows["ending"][part] != _UNPLAYED)
+
+
+def summarise(game: str, seed: int, boards: Sequence[Scoreboard]) -> Evaluation:
+    results = [_result(board) for board in boards if board.played().any()]
+    differences = []
+    for a, b in itertools.combinations(boards, 2):
+        if (both := a.played() & b.played()).any():
+            scores = a.rows["score"][both]
+            gaps = scores - b.rows["score"][both]
+            interval = mean_interval(gaps, float(scores.max()))
+            differences.append(
+                Difference(a.label, b.label, len(gaps), float(gaps.mean()), interval)
+            )
+    return Evaluation(game, seed, results, differences)
+
+
+def mean_interval(samples: NDArray[Any], scale: float) -> Interval:
+    """Student's 95% interval for a mean.
+
+    If all n samples are equal, that would claim certainty. Up to 3/n of all games could still
+    differ (the rule of three), so the interval allows that many to be off by `scale`.
+    """
+    from scipy.special import stdtrit
+
+    count, mean = len(samples), float(samples.mean())
+    if count < 2:
+        return None, None
+    if samples.min() == samples.max():
+        margin = 3 / count * max(scale, 1)
+    else:
+        margin = float(stdtrit(count - 1, 0.975) * samples.std(ddof=1)) / math.sqrt(count)
+    return mean - margin, mean + margin
+
+
+def _result(board: Scoreboard) -> Result:
+    numbers = np.flatnonzero(board.played())
+    rows = board.rows[numbers]
+    scores, tiles, moves = rows["score"], rows["top_tile"], int(rows["moves"].sum(dtype=np.int64))
+    low, high = mean_interval(scores, float(scores.max()))
+    ranks = range(1, max(int(tiles.max()), _CLASSIC_TILE).bit_length())
+    return Result(
+        agent=board.label,
+        games=len(rows),
+        mean_score=float(scores.mean()),
+        ci95=(low and max(low, 0.0), high),
+        median_score=float(np.median(scores)),
+        best_score=int(scores.max()),
+        best_game=int(numbers[scores.argmax()]),
+        worst_score=int(scores.min()),
+        worst_game=int(numbers[scores.argmin()]),
+        tile_rates={1 << rank: float((tiles >= 1 << rank).mean()) for rank in ranks},
+        moves=moves,
+        moves_per_second=moves / board.seconds if board.seconds else 0.0,
+        capped=int((rows["ending"] == _ENDINGS["capped"]).sum()),
+        resigned=int((rows["ending"] == _ENDINGS["resigned"]).sum()),
+    )

@@ -1,0 +1,48 @@
+"""Where batches run: compiled agents in threads, and users' code in processes that can be ended."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+
+from plyground.core.threads import StopFlag
+
+
+@contextmanager
+def thread_pool(jobs: int, stop: StopFlag) -> Iterator[Executor]:
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        yield pool
+    finally:
+        stop.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def process_pool(jobs: int) -> Iterator[Executor]:
+    """Fresh interpreters. With loky they need no `__main__` guard, and take lambdas too."""
+    import loky
+
+    pool = loky.ProcessPoolExecutor(jobs, initializer=_settle_in)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _settle_in() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl-C ends.
+    os.dup2(2, 1)  # What an agent prints must not get into the parent's results.
+    sys.stdout = sys.stderr
+    threading.Thread(target=_exit_without, args=(os.getppid(),), daemon=True).start()
+
+
+def _exit_without(parent: int) -> None:
+    """A parent that was killed outright cannot end its workers."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)

@@ -1,0 +1,72 @@
+"""What every command shares: where its output goes, and how it ends."""
+
+import json
+import logging
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
+
+import typer
+
+from plyground.core.errors import PlygroundError
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+class View(NamedTuple):
+    """A result for programs and for people."""
+
+    data: dict[str, Any]
+    drawing: "RenderableType"
+
+
+class _Notices(logging.Handler):
+    """Looks up standard error each time, because a live display swaps it to print above itself."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr, flush=True)
+
+
+def console(file: TextIO) -> "Console":
+    """A console on which users' text stays text. Output to a file or a pipe is not wrapped."""
+    from rich.console import Console
+
+    width = None if file.isatty() else 10_000
+    return Console(file=file, width=width, markup=False, emoji=False, highlight=False)
+
+
+@contextmanager
+def command(as_json: bool, resumable: Path | None = None) -> Iterator[Callable[[View], None]]:
+    """Run a command's body, which is given the one way to reach standard output."""
+    output, logger, notices = sys.stdout, logging.getLogger("plyground"), _Notices()
+
+    def show(view: View) -> None:
+        if as_json:
+            print(json.dumps(view.data, allow_nan=False), file=output, flush=True)
+        else:
+            console(output).print(view.drawing)
+
+    logger.setLevel(logging.INFO)
+    logger.addHandler(notices)
+    try:
+        with redirect_stdout(sys.stderr):  # Users' agents may print.
+            yield show
+    except PlygroundError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        raise typer.Exit(BAD_INPUT) from None
+    except MemoryError:
+        print("Error: There is not enough memory for this.", file=sys.stderr)
+        raise typer.Exit(BAD_INPUT) from None
+    except KeyboardInterrupt:
+        advice = f" To go on with {resumable}, run this again with --resume." if resumable else ""
+        print(f"Interrupted.{advice}", file=sys.stderr, flush=True)
+        # An orderly exit would wait for any thread that is still compiling or in a user's code.
+        os._exit(INTERRUPTED)
+    finally:
+        logger.removeHandler(notices)

@@ -1,0 +1,1 @@
+"""Protocols, errors, seeding, compilation and safe files. Nothing here knows a game."""

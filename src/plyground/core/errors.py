@@ -1,0 +1,51 @@
+"""The errors Plyground raises on purpose. Each message is written to be shown as it is."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class PlygroundError(Exception):
+    """The base of every error that is not an interruption."""
+
+
+class SpecError(PlygroundError, ValueError):
+    """A name, option or argument is unknown or out of range."""
+
+
+class PositionError(PlygroundError, ValueError):
+    """Text is not a position, or could mean more than one."""
+
+
+class IllegalMoveError(PlygroundError, ValueError):
+    """A move or a chance outcome is not allowed in this state."""
+
+
+class FileError(PlygroundError):
+    """A file or folder is missing, damaged, foreign, too new, in use or cannot be written."""
+
+
+class AgentError(PlygroundError):
+    """An agent raised, died or chose an illegal move."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C. `result` is what the job had finished, or None if it could not say in time."""
+
+    def __init__(self, result: object) -> None:
+        super().__init__()
+        self.result = result
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> SpecError:
+    """Build the error for a name that is not among `known`, suggesting the nearest."""
+    names = list(known)
+    nearest = difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.5)
+    suggestion = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    choices = f"Choose from: {', '.join(names)}." if names else "There are none to set."
+    return SpecError(f"Unknown {kind} {excerpt(name)}.{suggestion} {choices}")
+
+
+def excerpt(value: object, limit: int = 60) -> str:
+    """Quote a user's value for a message: short, with control characters escaped."""
+    text = repr(value)
+    return text if len(text) <= limit else f"{text[:limit]}..."

@@ -1,0 +1,116 @@
+"""A run's folder: its settings, its lock and its append-only log."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from plyground.core.errors import FileError, SpecError
+from plyground.core.files import header, read_header, replaced, reporting
+
+FORMAT_VERSION = 1
+SETTINGS = "settings.json"
+LOG = "log.jsonl"
+CHECKPOINT = "checkpoint.safetensors"
+MODEL = "model.safetensors"
+_LOCK = ".lock"
+# Settings go last when a run is removed, so that no other file is ever left without them.
+_RUN_FILES = (MODEL, CHECKPOINT, LOG, SETTINGS)
+
+
+class Log:
+    """A JSON Lines file that only grows, apart from dropping its tail on resuming."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def entries(self) -> Iterator[tuple[Any, int]]:
+        """Each whole line, and the size of the log up to its end. A torn last line is left out."""
+        size = 0
+        with reporting("read", self.path), self.path.open("rb") as file:
+            for number, line in enumerate(file, 1):
+                if not line.endswith(b"\n"):
+                    return
+                size += len(line)
+                try:
+                    yield json.loads(line), size
+                except (ValueError, RecursionError):
+                    raise FileError(f"{self.path} is damaged at line {number}.") from None
+
+    def append(self, entries: Iterable[Mapping[str, Any]]) -> None:
+        with reporting("write", self.path), self.path.open("ab") as file:
+            file.writelines(f"{json.dumps(entry)}\n".encode() for entry in entries)
+
+    def sync(self) -> int:
+        """Force the log onto the disk, and return its size."""
+        with reporting("write", self.path), self.path.open("ab") as file:
+            os.fsync(file.fileno())
+            return file.tell()
+
+    def cut(self, size: int) -> None:
+        if self.sync() < size:
+            raise FileError(f"{self.path} is damaged: it is shorter than its checkpoint says.")
+        with reporting("write", self.path):
+            os.truncate(self.path, size)
+
+
+def read_settings(folder: Path) -> dict[str, Any]:
+    path = folder / SETTINGS
+    with reporting("read", path):
+        return read_header(path.read_bytes(), "run", FORMAT_VERSION, path)
+
+
+@contextmanager
+def open_run(
+    folder: Path, settings: Mapping[str, Any], *, resume: bool, overwrite: bool
+) -> Iterator[Log]:
+    """Lock a folder for a new or resumed run, and yield its log."""
+    if resume and overwrite:
+        raise SpecError("Choose one of resume and overwrite.")
+    lock = filelock.FileLock(folder / _LOCK, blocking=False)
+    with reporting("use the folder", folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except filelock.Timeout:
+            raise FileError(f"{folder} is in use by another run.") from None
+    try:
+        log = Log(folder / LOG)
+        with reporting("use the folder", folder):
+            present = [name for name in _RUN_FILES if (folder / name).exists()]
+            if present and resume:
+                _check_unchanged(folder, settings)
+            else:
+                _clear(folder, present, overwrite)
+                with replaced(folder / SETTINGS) as temporary:
+                    temporary.write_text(f"{header('run', FORMAT_VERSION, settings)}\n")
+        log.sync()
+        yield log
+    finally:
+        lock.release()
+
+
+def _clear(folder: Path, present: Sequence[str], overwrite: bool) -> None:
+    if present and not overwrite:
+        raise FileError(
+            f"{folder} already holds a run ({present[-1]}). Go on with --resume, "
+            "replace it with --overwrite, or choose another folder."
+        )
+    if SETTINGS in present:
+        read_settings(folder)  # Another program's settings.json is not ours to replace.
+    for name in present:
+        (folder / name).unlink()
+
+
+def _check_unchanged(folder: Path, settings: Mapping[str, Any]) -> None:
+    saved = read_settings(folder)
+    for key, value in json.loads(json.dumps(settings)).items():
+        if saved.get(key) != value:
+            raise FileError(
+                f"Cannot resume {folder} with changed settings: '{key}' was "
+                f"{json.dumps(saved.get(key))} and is now {json.dumps(value)}."
+            )

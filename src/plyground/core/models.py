@@ -1,0 +1,77 @@
+"""Files of arrays: safetensors with a JSON header and a checksum, and never pickle."""
+
+import json
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import safetensors
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from plyground.core import folder
+from plyground.core.errors import FileError
+from plyground.core.files import header, read_header, replaced, reporting
+
+FORMAT_VERSION = 1
+_KEY = "plyground"
+Arrays = dict[str, NDArray[Any]]
+
+
+class Saved(NamedTuple):
+    fields: dict[str, Any]
+    arrays: Arrays
+
+
+def model_path(given: str | Path) -> Path:
+    """The model that a user means by a file or by a run's folder."""
+    path = Path(given).expanduser()
+    with reporting("read the model", path):
+        if path.is_dir() and not (path / folder.MODEL).is_file():
+            raise FileError(f"{path} holds no model: there is no {folder.MODEL} in it.")
+        path = path / folder.MODEL if path.is_dir() else path
+        path.open("rb").close()
+    return path
+
+
+def save_arrays(path: Path, kind: str, fields: Mapping[str, Any], arrays: Arrays) -> None:
+    """Write a file of this `kind`, whole or not at all."""
+    checked = {**fields, "checksum": _checksum(fields, arrays)}
+    with replaced(path) as temporary:
+        try:
+            metadata = {_KEY: header(kind, FORMAT_VERSION, checked)}
+            safetensors.numpy.save_file(arrays, temporary, metadata)
+        except safetensors.SafetensorError as error:
+            raise FileError(f"Cannot write {path}: {error}.") from error
+
+
+def load_fields(path: Path, kind: str) -> dict[str, Any]:
+    """A file's header alone, which is quick to read."""
+    return _load(path, kind, with_arrays=False).fields
+
+
+def load_arrays(path: Path, kind: str) -> Saved:
+    """Read a file of this `kind`. Raises `FileError` if it is damaged, foreign or newer."""
+    fields, arrays = _load(path, kind, with_arrays=True)
+    checksum = fields.pop("checksum", None)
+    if checksum != _checksum(fields, arrays):
+        raise FileError(f"{path} is damaged: its contents do not match its checksum.")
+    return Saved(fields, arrays)
+
+
+def _load(path: Path, kind: str, with_arrays: bool) -> Saved:
+    try:
+        with reporting("read", path), safetensors.safe_open(path, "numpy", backend="pread") as file:
+            fields = read_header((file.metadata() or {}).get(_KEY, ""), kind, FORMAT_VERSION, path)
+            names = file.keys() if with_arrays else []
+            return Saved(fields, {name: file.get_tensor(name) for name in names})
+    except (safetensors.SafetensorError, TypeError) as error:
+        raise FileError(f"{path} is cut short, or is not a Plyground {kind} file.") from error
+
+
+def _checksum(fields: Mapping[str, Any], arrays: Arrays) -> int:
+    checksum = zlib.crc32(json.dumps(fields, sort_keys=True).encode())
+    for name in sorted(arrays):
+        checksum = zlib.crc32(arrays[name].data, checksum)
+    return checksum

@@ -1,0 +1,76 @@
+"""Settings are dataclasses. Their parsing, checking and help all come from their fields."""
+
+import dataclasses
+import numbers
+import types
+import typing
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from plyground.core.errors import SpecError, excerpt, unknown
+
+_Value = TypeVar("_Value")
+_Settings = TypeVar("_Settings", bound="Settings")
+_TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True)
+_TRUTHS |= dict.fromkeys(("false", "no", "off", "0"), False)
+Limits = tuple[float, float]
+
+
+def option(default: _Value, summary: str, limits: Limits | None = None) -> _Value:
+    """Declare a field of a `Settings` class. A number needs its `limits`, both included."""
+    return dataclasses.field(default=default, metadata={"summary": summary, "limits": limits})
+
+
+def check_number(name: str, value: object, kind: type, limits: Limits) -> None:
+    """Raise `SpecError` unless `value` is an int or a float, as `kind` asks, within `limits`."""
+    low, high = limits
+    number: Any = value
+    accepted = numbers.Integral if kind is int else numbers.Real
+    if isinstance(value, bool) or not isinstance(value, accepted) or not low <= number <= high:
+        noun = "a whole number" if kind is int else "a number"
+        raise SpecError(f"{name} must be {noun} from {low} to {high}, not {excerpt(value)}.")
+
+
+@dataclasses.dataclass(frozen=True)
+class Settings:
+    """The options of a game, agent or method. The first line of the docstring is its summary."""
+
+    def __post_init__(self) -> None:
+        for field in dataclasses.fields(self):
+            value = getattr(self, field.name)
+            if field.metadata["limits"] and not (value is None and field.default is None):
+                check_number(field.name, value, _kind(field), field.metadata["limits"])
+
+    @classmethod
+    def from_text(cls: type[_Settings], name: str, texts: Mapping[str, str]) -> _Settings:
+        """Build the settings of `name` from the options of a spec."""
+        fields = {field.name: field for field in dataclasses.fields(cls)}
+        for key in texts:
+            if key not in fields:
+                raise unknown(f"{name} option", key, fields)
+        return cls(**{key: _convert(fields[key], text) for key, text in texts.items()})
+
+    @classmethod
+    def describe(cls, name: str) -> dict[str, Any]:
+        options = [
+            {"name": field.name, "default": field.default, **field.metadata}
+            for field in dataclasses.fields(cls)
+        ]
+        return {"name": name, "summary": (cls.__doc__ or "").split("\n")[0], "options": options}
+
+
+def _kind(field: dataclasses.Field[Any]) -> Any:
+    """A field's type, without its `| None`."""
+    return typing.get_args(field.type)[0] if isinstance(field.type, types.UnionType) else field.type
+
+
+def _convert(field: dataclasses.Field[Any], text: str) -> object:
+    kind = _kind(field)
+    if kind is bool:
+        if text.lower() not in _TRUTHS:
+            raise SpecError(f"{field.name} must be true or false, not {excerpt(text)}.")
+        return _TRUTHS[text.lower()]
+    try:
+        return kind(text)
+    except ValueError:
+        return text  # The check of its limits refuses it and says what is allowed.

@@ -1,0 +1,104 @@
+"""Playing one game move by move, and the contract of agents that play faster in batches."""
+
+import traceback
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from plyground.core.agent import RESIGN, Agent, check_move
+from plyground.core.errors import AgentError
+from plyground.core.game import State, settle
+from plyground.core.seeding import Stream
+from plyground.core.threads import StopFlag
+
+Ending = Literal["over", "capped", "resigned"]
+
+
+class Deal(NamedTuple):
+    """All that fixes a game, apart from the agent."""
+
+    start: State
+    chance_seed: int
+    agent_seed: int
+
+
+class Playthrough(NamedTuple):
+    """A finished game. `steps` is its moves and chance outcomes, if they were asked for."""
+
+    score: int
+    moves: int
+    top_tile: int
+    ending: Ending
+    steps: str
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How the games of a batch are played."""
+
+    max_moves: int
+    record: bool
+    stop: StopFlag
+
+
+class BatchAgent(Agent):
+    """An agent that plays whole games inside a kernel, exactly as `play_game` would."""
+
+    @abstractmethod
+    def play_batch(self, deals: Sequence[Deal], terms: Terms) -> list[Playthrough]:
+        """Play the deals in order. If stopped, return those that were finished."""
+
+
+def play_game(
+    agent: Agent, deal: Deal, terms: Terms, watch: Callable[[State], None] | None = None
+) -> Playthrough | None:
+    """Play one game, or return None if stopped. An `AgentError` names the position."""
+    steps: list[str] | None = [] if terms.record else None
+    chance = Stream(deal.chance_seed)
+    state = settle(deal.start, chance, steps)
+    moves = 0
+    ending: Ending = "over"
+    try:
+        agent.reset(deal.agent_seed)
+    except (Exception, SystemExit) as error:
+        raise fault(error, state) from error
+    while not state.over:
+        if moves == terms.max_moves:
+            ending = "capped"
+            break
+        try:
+            move = agent.choose(state)
+            check_move(state, move)
+        except (Exception, SystemExit) as error:
+            raise fault(error, state) from error
+        if terms.stop:
+            return None
+        if move == RESIGN:
+            ending = "resigned"
+            break
+        if steps is not None:
+            steps.append(move)
+        state = settle(state.play(move), chance, steps)
+        moves += 1
+        if watch:
+            watch(state)
+    return Playthrough(state.score, moves, state.top_tile, ending, " ".join(steps or ()))
+
+
+def fault(error: BaseException, state: State) -> AgentError:
+    """What an agent did wrong and where, worded to follow the agent's name."""
+    what = str(error) if isinstance(error, AgentError) else f"raised {describe_exception(error)}"
+    return AgentError(f"{what} in the position '{state}'")
+
+
+def describe_exception(error: BaseException) -> str:
+    """An exception in one line, with the last place in the user's own code that it passed."""
+    package = Path(__file__).parents[1]
+    places = [
+        f" ({Path(frame.filename).name}, line {frame.lineno})"
+        for frame in traceback.extract_tb(error.__traceback__)
+        if package not in Path(frame.filename).parents and not frame.filename.startswith("<")
+    ]
+    return f"{type(error).__name__}: {error}{places[-1] if places else ''}"

@@ -1,0 +1,1 @@
+"""Training methods, and the run that they share."""

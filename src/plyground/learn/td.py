@@ -1,0 +1,126 @@
+"""The method `td`: its settings, and the threads that train one shared network."""
+
+import dataclasses
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from plyground.core.models import Arrays
+from plyground.core.options import Settings, option
+from plyground.core.seeding import stream_seed
+from plyground.core.threads import StopFlag
+from plyground.games.g2048.game import DEFAULT_SIZE, Game2048
+from plyground.learn import td_kernel
+from plyground.learn.coherence import coherence_for
+from plyground.learn.run import MAX_GAMES, Round
+from plyground.values import sparse
+from plyground.values.ntuple import Network
+from plyground.values.ntuple_file import save_network
+from plyground.values.tuples import TupleSet
+
+# A weight's unit and an error's unit, as shares of a strong player's score.
+_WEIGHT_STEPS = 4096
+_ERROR_STEPS = 1024
+# The short tuples add nothing that the long ones cannot hold, but they are met so often that they
+# give a fair guess for a board whose long tuples are new. That more than repays their cost.
+_TUPLES_4X4 = "8x6+0123+4567+0145"
+
+
+@dataclass(frozen=True)
+class TemporalDifference(Settings):
+    """Learn an n-tuple network by self-play, for the agent ntuple."""
+
+    tuples: str | None = option(
+        None,
+        "Sets and single tuples, joined by +: 4x6, 6x6, 8x6, blocks, lines, squares, or cells such "
+        f"as 0145. Default: {_TUPLES_4X4} on 4x4, and shapes that fit on other sizes.",
+    )
+    rate: float = option(1.0, "The most of an error that one update removes.", (0.001, 1.5))
+    trace: float = option(0.5, "The lambda of TD(lambda). 0 is one-step learning.", (0, 1))
+    restart: float = option(
+        0.5, "The chance of going on from the middle of the last stretch after a death.", (0, 1)
+    )
+    late: float = option(
+        0.3, "The chance of also playing on from one of a game's positions, with its large tiles doubled.", (0, 1)
+    )
+    games: int | None = option(None, "Stop when the run has this many games.", (1, MAX_GAMES))
+
+    def for_game(self, game: Game2048) -> "TemporalDifference":
+        text = _default_tuples(game) if self.tuples is None else self.tuples
+        return dataclasses.replace(self, tuples=str(TupleSet.parse(text, game.shape)))
+
+    def trainer(self, game: Game2048, seed: int, jobs: int, stop: StopFlag) -> "_Trainer":
+        return _Trainer(self.for_game(game), game, seed, jobs, stop)
+
+
+def _default_tuples(game: Game2048) -> str:
+    if game.shape == DEFAULT_SIZE:
+        return _TUPLES_4X4
+    return "blocks+lines+squares" if game.shape.cells <= 16 else "lines+squares"
+
+
+class _Trainer:
+    def __init__(
+        self, method: TemporalDifference, game: Game2048, seed: int, jobs: int, stop: StopFlag
+    ) -> None:
+        tuples = TupleSet.parse(method.tuples or "", game.shape)
+        strong_score = 2.0 ** min(game.shape.cells + 3, 23)
+        unit = strong_score / _WEIGHT_STEPS / tuples.feature_count
+        self._network = Network(tuples, np.zeros(tuples.weight_count, np.int16), unit)
+        self._sums = np.zeros(tuples.weight_count, np.int32)
+        self._stop, self._timeout = stop, StopFlag()
+        self._workers: list[tuple[Any, td_kernel.Learner]] = []
+        for _ in range(jobs):
+            value = self._network.value()
+            learner = td_kernel.Learner(
+                value,
+                coherence_for(value, self._sums, method.rate, strong_score / _ERROR_STEPS),
+                float(method.trace),
+                float(method.restart),
+                float(method.late),
+                self._network.ceiling,
+                np.uint64(stream_seed(seed, 0, "training")),
+                *td_kernel.workspace(game.shape.cells),
+            )
+            self._workers.append((game.fastest_rules(td_kernel.SLOTS), learner))
+        self.train(0, 0, 0)
+        for table in (self._network.weights, self._sums):
+            sparse.pack(np.zeros(1, np.uint64), table)
+
+    def train(self, first_game: int, last_game: int, seconds: float) -> Round:
+        shared = (
+            np.array([first_game], np.int64),
+            int(last_game),
+            self._stop.array,
+            self._timeout.array,
+        )
+        with self._timeout.set_after(seconds), ThreadPoolExecutor(len(self._workers)) as pool:
+            list(pool.map(lambda worker: td_kernel.train_games(*worker, *shared), self._workers))
+        tallies = np.concatenate([learner.tally for _, learner in self._workers])
+        for _, learner in self._workers:
+            learner.tally[:] = 0
+        games, tops = int(tallies["games"].sum()), tallies["top_ranks"].sum(axis=0)
+        measures = {
+            "mean_score": round(int(tallies["score"].sum()) / max(games, 1), 1),
+            "top_tiles": {str(1 << rank): int(count) for rank, count in enumerate(tops) if count},
+        }
+        return Round(games, int(tallies["moves"].sum()), measures)
+
+    def snapshot(self) -> Arrays:
+        present = sparse.present_in(self._network.weights, self._sums)
+        weights, sums = (
+            sparse.pack(present, self._network.weights),
+            sparse.pack(present, self._sums),
+        )
+        return {"present": present, "weights": weights, "sums": sums}
+
+    def restore(self, arrays: Arrays) -> None:
+        sparse.unpack(arrays["present"], arrays["weights"], self._network.weights)
+        sparse.unpack(arrays["present"], arrays["sums"], self._sums)
+
+    def save_model(self, path: Path, origin: Mapping[str, Any]) -> None:
+        save_network(path, self._network, origin)

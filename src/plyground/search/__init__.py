@@ -1,0 +1,1 @@
+"""Searches, each written once for any rules and value."""

@@ -1,0 +1,109 @@
+"""What only a real process shows: imports, the warm cache, signals and a full disk."""
+
+import json
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import plyground
+
+TRAIN = ["train", "2048", "td:tuples=lines+squares", "--json", "--out"]
+
+
+def start(*words, **options):
+    command = [sys.executable, "-m", "plyground", *map(str, words)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, text=True, start_new_session=True, **pipes, **options)
+
+
+def finish(process):
+    try:
+        output, errors = process.communicate(timeout=180)
+    finally:
+        process.kill()
+    assert "Traceback" not in errors
+    return process.returncode, output, errors
+
+
+def signal_when(process, ready, number):
+    deadline = time.monotonic() + 180
+    while not ready() and process.poll() is None and time.monotonic() < deadline:
+        time.sleep(0.02)
+    os.killpg(process.pid, number)  # A terminal signals the workers too.
+    return finish(process)
+
+
+def has_lines(path):
+    return lambda: path.exists() and b"\n" in path.read_bytes()
+
+
+def test_help_does_not_load_the_heavy_libraries():
+    command = [sys.executable, "-X", "importtime", "-m", "plyground", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "hint" in done.stdout
+    assert "numpy" not in done.stderr
+
+
+def test_only_the_first_run_compiles_and_it_says_so(tmp_path):
+    environment = os.environ | {"PLYGROUND_CACHE": str(tmp_path)}
+    first, second = (finish(start("hint", "2048", "2 0 0/0 4 0/0 0 4", "--json", env=environment)) for _ in "12")
+    assert "Compiling" in first[2]
+    assert second == (0, first[1], "")
+
+
+def test_what_an_agent_prints_stays_out_of_the_json(tmp_path):
+    (tmp_path / "a.py").write_text("print('hi')\ndef play(s):\n print('move')\n return s.legal_moves[0]")
+    code, output, errors = finish(start("eval", "2048", "a.py:play", "--games", 2, "--json", cwd=tmp_path))
+    assert (code, json.loads(output)["results"][0]["games"]) == (0, 2)
+    assert "move" in errors
+
+
+def test_ctrl_c_keeps_finished_games_and_ends_a_hung_agent(tmp_path):
+    (tmp_path / "a.py").write_text("def hang(state):\n while True: pass")
+    words = ["eval", "2048", "greedy", "a.py:hang", "--games", 1, "--jobs", 2, "--out", "run", "--json"]
+    process = start(*words, cwd=tmp_path)
+    code, output, errors = signal_when(process, has_lines(tmp_path / "run/log.jsonl"), signal.SIGINT)
+    assert (code, [result["agent"] for result in json.loads(output)["results"]]) == (130, ["greedy"])
+    assert errors.splitlines()[-1].endswith("--resume.")
+    assert len(list(plyground.load_records(tmp_path / "run"))) == 1
+
+
+def test_ctrl_c_ends_a_deep_search(tmp_path):
+    words = ["eval", "2048", "greedy", "best:depth=12,label=deep", "ntuple:depth=12,cutoff=0", "--jobs", 3]
+    process = start(*words, "--games", 1, "--out", tmp_path)
+    assert signal_when(process, has_lines(tmp_path / "log.jsonl"), signal.SIGINT)[0] == 130
+
+
+@pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_training_resumes_after_a_signal(tmp_path, number, code):
+    process = start(*TRAIN, tmp_path, "--minutes", 5)
+    assert signal_when(process, (tmp_path / "checkpoint.safetensors").exists, number)[0] == code
+    status, output, _ = finish(start(*TRAIN, tmp_path, "--minutes", 0.002, "--resume"))
+    assert status == 0
+    assert 0 < json.loads(output)["resumed_from"] < json.loads(output)["games"]
+    files = {".lock", "settings.json", "log.jsonl", "checkpoint.safetensors", "model.safetensors"}
+    assert {path.name for path in tmp_path.iterdir()} <= files
+
+
+def limit_file_size():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+
+
+def test_a_disk_that_fills_loses_no_checkpoint(tmp_path):
+    assert finish(start(*TRAIN, tmp_path, "--games", 50))[0] == 0
+    code, _, errors = finish(start(*TRAIN, tmp_path, "--games", 90, "--resume", preexec_fn=limit_file_size))
+    assert (code, "Cannot write" in errors) == (2, True)
+    assert json.loads(finish(start(*TRAIN, tmp_path, "--games", 90, "--resume"))[1])["resumed_from"] == 50
+
+
+def test_a_disk_that_fills_loses_no_recorded_game(tmp_path):
+    expected = plyground.evaluate("2048", "random").results[0].mean_score
+    words = ["eval", "2048", "random", "--json", "--out", tmp_path]
+    code, _, errors = finish(start(*words, preexec_fn=limit_file_size))
+    assert (code, "Cannot write" in errors) == (2, True)
+    assert json.loads(finish(start(*words, "--resume"))[1])["results"][0]["mean_score"] == expected

@@ -1,0 +1,39 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import plyground
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = [
+    pytest.param(code, id=page.name)
+    for page in PAGES
+    for code in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+]
+
+
+@pytest.mark.parametrize("code", EXAMPLES)
+def test_examples_run_and_print(code, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(code, {"__name__": "example"})
+    assert capsys.readouterr().out
+
+
+def test_the_example_agents_beat_random():
+    agents = [f"{ROOT}/examples/corner.py:{name}" for name in ("play", "Roomy")]
+    *examples, random = plyground.evaluate("2048", *agents, "random", games=30).results
+    assert all(example.ci95[0] > random.ci95[1] for example in examples)
+
+
+@pytest.mark.parametrize("name", plyground.__all__)
+def test_every_public_name_exists_and_is_documented(name):
+    assert getattr(plyground, name)
+    assert re.search(rf"\b{name}\b", (ROOT / "docs" / "python.md").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
