@@ -50,7 +50,10 @@ def ours(tuples: str, jobs: int, games: int, folder: Path) -> dict[str, float]:
     began = time.perf_counter()
     played = plyground.evaluate("2048", agent, games=games // 2, jobs=jobs, seed=1).results[0]
     del loaded
-    return {"train": training.moves_per_second, "play": played.moves / (time.perf_counter() - began)}
+    return {
+        "train": training.moves_per_second,
+        "play": played.moves / (time.perf_counter() - began),
+    }
 
 
 def main() -> None:
@@ -70,7 +73,7 @@ def main() -> None:
                 speeds = [statistics.median(pair[side][job] for pair in rounds) for side in (0, 1)]
                 ratios = [mine[job] / theirs[job] for mine, theirs in rounds]
                 print(
-                    f"| {tuples} | {jobs} | {job} | {speeds[0] / 1e6:.2f}M | {speeds[1] / 1e6:.2f}M "
+                    f"| {tuples} | {jobs} | {job} | {speeds[0]:,.0f} | {speeds[1]:,.0f} "
                     f"| {statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f}) |",
                     flush=True,
                 )

@@ -43,7 +43,9 @@ def spawns(rows, four):
 def downgrade(rows, ceiling):
     while True:
         tiles = {tile for row in rows for tile in row}
-        missing = [1 << rank for rank in range(1, max(tiles).bit_length()) if 1 << rank not in tiles]
+        missing = [
+            1 << rank for rank in range(1, max(tiles).bit_length()) if 1 << rank not in tiles
+        ]
         if max(tiles) < ceiling or not missing:
             return rows
         rows = [[tile // 2 if tile > missing[-1] else tile for tile in row] for row in rows]
@@ -77,6 +79,8 @@ def boards(draw, rows=None, columns=None, top_rank=17):
     """Boards with a tile, drawn from few values so that merges are common."""
     rows, columns = rows or draw(st.integers(2, 7)), columns or draw(st.integers(2, 7))
     tiles = draw(st.lists(st.integers(1, top_rank).map(lambda r: 1 << r), min_size=1, max_size=8))
-    cells = draw(st.lists(st.sampled_from([0, *tiles]), min_size=rows * columns, max_size=rows * columns))
+    cells = draw(
+        st.lists(st.sampled_from([0, *tiles]), min_size=rows * columns, max_size=rows * columns)
+    )
     cells[draw(st.integers(0, len(cells) - 1))] = tiles[0]
     return [cells[first : first + columns] for first in range(0, len(cells), columns)]

@@ -8,7 +8,9 @@ def agent(spec):
     return catalog.find_agent(load_game("2048"), spec)
 
 
-@pytest.mark.parametrize("spec", ["ntuple:depth=3,cutoff=0.01", " NTuple : Depth = 3 , cutoff='1e-2' ,"])
+@pytest.mark.parametrize(
+    "spec", ["ntuple:depth=3,cutoff=0.01", " NTuple : Depth = 3 , cutoff='1e-2' ,"]
+)
 def test_specs_forgive_case_and_spaces(spec):
     recipe = agent(spec).recipe
     assert (recipe.depth, recipe.cutoff) == (3, 0.01)

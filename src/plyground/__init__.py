@@ -12,7 +12,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from plyground.api.evaluating import evaluate, load_records
+    from plyground.api.evaluating import evaluate, load_records, replay
     from plyground.api.hints import Hint, MoveHint, hint
     from plyground.api.lookup import describe, load_agent, load_game, load_state
     from plyground.api.training import train
@@ -58,6 +58,7 @@ __all__ = [
     "load_game",
     "load_records",
     "load_state",
+    "replay",
     "train",
 ]
 # The lightest come first, since each is imported until the name is found.

@@ -28,7 +28,9 @@ def both_paths(game, spec, position=None, max_moves=400):
 
 
 @pytest.mark.parametrize("spec", ["random", "greedy", "best:depth=2"])
-@pytest.mark.parametrize("game", ["2048", "2048:size=2x2", "2048:size=3x5,four=0.5", "2048:target=64"])
+@pytest.mark.parametrize(
+    "game", ["2048", "2048:size=2x2", "2048:size=3x5,four=0.5", "2048:target=64"]
+)
 def test_a_kernel_plays_the_same_games_as_python(game, spec):
     assert all(played.moves for played in both_paths(game, spec))
 
@@ -42,15 +44,22 @@ def test_games_go_on_across_a_full_trace(monkeypatch):
 @pytest.mark.parametrize("spec", ["greedy", "best"])
 @pytest.mark.parametrize(
     "position",
-    ["16384 16384 16384 16384/0 0 0 0/0 0 0 0/0 0 0 0", "32768 16384 8192 8192/0 0 0 0/0 0 0 0/0 0 0 2"],
+    [
+        "16384 16384 16384 16384/0 0 0 0/0 0 0 0/0 0 0 0",
+        "32768 16384 8192 8192/0 0 0 0/0 0 0 0/0 0 0 2",
+    ],
 )
 def test_a_game_outgrows_the_bitboard_without_a_slip(spec, position):
     assert max(played.top_tile for played in both_paths("2048", spec, position, 150)) == 65536
 
 
-@pytest.mark.parametrize(("game", "position"), [("2048:size=2x2", "2 4/4 2"), ("2048:size=2x2,target=8", "8 0/0 0")])
+@pytest.mark.parametrize(
+    ("game", "position"), [("2048:size=2x2", "2 4/4 2"), ("2048:size=2x2,target=8", "8 0/0 0")]
+)
 def test_a_game_that_starts_over(game, position):
-    assert {(played.moves, played.ending) for played in both_paths(game, "random", position)} == {(0, "over")}
+    assert {(played.moves, played.ending) for played in both_paths(game, "random", position)} == {
+        (0, "over")
+    }
 
 
 @pytest.mark.parametrize("spec", ["random", "greedy", "ntuple:depth=1", "best", "best:time=0.005"])
@@ -66,7 +75,9 @@ def test_every_agent_answers_about_huge_tiles(spec, board):
 @given(naive.boards())
 def test_greedy_takes_the_most_points(rows):
     points = {move: reward for move, (_, reward) in naive.slides(rows).items()}
-    assert points.get(plyground.hint("2048", rows, "greedy").best) == max(points.values(), default=None)
+    assert points.get(plyground.hint("2048", rows, "greedy").best) == max(
+        points.values(), default=None
+    )
 
 
 def test_best_is_strong_on_4x4():

@@ -47,7 +47,9 @@ def test_an_agent_loads_from_a_module(source, monkeypatch):
 
 def test_a_function_that_uses_random_repeats_with_any_number_of_workers():
     one, two = (
-        evaluate("2048", lambda state: random.choice(state.legal_moves), games=8, jobs=jobs).results[0]
+        evaluate(
+            "2048", lambda state: random.choice(state.legal_moves), games=8, jobs=jobs
+        ).results[0]
         for jobs in (1, 2)
     )
     assert (one.mean_score, one.moves) == (two.mean_score, two.moves)
@@ -67,13 +69,18 @@ def test_resigning_keeps_the_score():
     [
         (lambda state: "sideways", "returned the illegal move 'sideways'"),
         (lambda state: None, "returned the illegal move None"),
-        (lambda state: 1 / 0, r"raised ZeroDivisionError: division by zero \(test_users_agents.py, line"),
+        (
+            lambda state: 1 / 0,
+            r"raised ZeroDivisionError: division by zero \(test_users_agents.py, line",
+        ),
         (lambda state: __import__("sys").exit(3), "raised SystemExit"),
     ],
 )
 def test_a_fault_is_reported_with_its_seed_and_position(agent, cause):
     position = plyground.load_state("2048", seed=7)
-    with pytest.raises(AgentError, match=f"{cause}.* in the position '{position}', in game 0 of seed 7"):
+    with pytest.raises(
+        AgentError, match=f"{cause}.* in the position '{position}', in game 0 of seed 7"
+    ):
         evaluate("2048", agent, games=3, seed=7, jobs=1)
     with pytest.raises(AgentError, match=f"{cause}.* in the position '{position}'"):
         plyground.hint("2048", None, agent, seed=7)

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 import scipy.stats
 
-from plyground import AgentError, FileError, SpecError, evaluate, load_game, load_records
+import plyground
+from plyground import AgentError, FileError, SpecError, evaluate, load_records
 from plyground.arena.results import mean_interval
 from plyground.core.folder import open_run, read_settings
 
@@ -30,10 +31,12 @@ def test_agents_meet_the_same_luck_and_seeds_differ(tmp_path):
     evaluate("2048", "random", "greedy", games=30, out=tmp_path)
     openings = {"random": {}, "greedy": {}}
     for record in load_records(tmp_path):
-        openings[record.agent][record.number] = tuple(record.steps.split()[:2])
+        openings[record.agent][record.number] = tuple(record.steps.split(";")[:2])
     assert openings["random"] == openings["greedy"]
     assert len(set(openings["random"].values())) > 20
-    assert len({evaluate("2048", "random", seed=seed).results[0].mean_score for seed in (0, 1)}) == 2
+    assert (
+        len({evaluate("2048", "random", seed=seed).results[0].mean_score for seed in (0, 1)}) == 2
+    )
 
 
 def test_statistics_agree_with_the_records(tmp_path):
@@ -64,8 +67,12 @@ def test_positions_are_used_in_turn_and_replay(tmp_path):
     (tmp_path / "starts.txt").write_text("\n".join(starts))
     evaluate("2048", "random", games=5, positions=tmp_path / "starts.txt", out=tmp_path / "run")
     for record in load_records(tmp_path / "run"):
-        first, *_, last = record.replay(load_game("2048"))
-        assert (str(first), last.score, last.over) == (starts[record.number % 2], record.score, True)
+        first, *_, last = plyground.replay(record)
+        assert (str(first), last.score, last.over) == (
+            starts[record.number % 2],
+            record.score,
+            True,
+        )
 
 
 @pytest.mark.parametrize("kept", [0, 0.003, 0.5, 0.999, 1])
@@ -137,7 +144,15 @@ def test_memory_grows_by_one_small_row_a_game():
 
 @pytest.mark.parametrize(
     "arguments",
-    [{"games": 0}, {"games": 1.5}, {"games": 10**9}, {"jobs": 0}, {"seed": -1}, {"max_moves": 0}, {"resume": True}],
+    [
+        {"games": 0},
+        {"games": 1.5},
+        {"games": 10**9},
+        {"jobs": 0},
+        {"seed": -1},
+        {"max_moves": 0},
+        {"resume": True},
+    ],
 )
 def test_bad_arguments(arguments):
     with pytest.raises(SpecError, match=next(iter(arguments))):

@@ -10,7 +10,9 @@ BOARD = "2 2 0 0/0 4 0 0/0 0 0 0/0 0 0 8"
 
 
 def run(*words, stdin=None):
-    return CliRunner().invoke(app, [str(word) for word in words], input=stdin, catch_exceptions=False)
+    return CliRunner().invoke(
+        app, [str(word) for word in words], input=stdin, catch_exceptions=False
+    )
 
 
 def data(command, *words, stdin=None):
@@ -23,7 +25,9 @@ def test_list():
     assert [game["name"] for game in data("list")["games"]] == ["2048"]
     listed = data("list", "2048")
     assert {agent["name"] for agent in listed["agents"]} == {"best", "ntuple", "greedy", "random"}
-    assert all(entry["summary"] and "options" in entry for entry in listed["agents"] + listed["methods"])
+    assert all(
+        entry["summary"] and "options" in entry for entry in listed["agents"] + listed["methods"]
+    )
     assert "restart=0.5" in run("list", "2048").stdout
 
 
@@ -71,7 +75,9 @@ def test_eval():
 
 
 def test_labels_stay_text():
-    table = run("eval", "2048", "random:label=[/bold]:smile:", "random", "random", "--games", 2, "--watch")
+    table = run(
+        "eval", "2048", "random:label=[/bold]:smile:", "random", "random", "--games", 2, "--watch"
+    )
     assert "[/bold]:smile:" in table.stdout
     assert "random (2)" in table.stdout
     assert "[/bold]:smile:, game 1" in table.stderr

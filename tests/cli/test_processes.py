@@ -51,30 +51,61 @@ def test_help_does_not_load_the_heavy_libraries():
 
 def test_only_the_first_run_compiles_and_it_says_so(tmp_path):
     environment = os.environ | {"PLYGROUND_CACHE": str(tmp_path)}
-    first, second = (finish(start("hint", "2048", "2 0 0/0 4 0/0 0 4", "--json", env=environment)) for _ in "12")
+    first, second = (
+        finish(start("hint", "2048", "2 0 0/0 4 0/0 0 4", "--json", env=environment)) for _ in "12"
+    )
     assert "Compiling" in first[2]
     assert second == (0, first[1], "")
 
 
 def test_what_an_agent_prints_stays_out_of_the_json(tmp_path):
-    (tmp_path / "a.py").write_text("print('hi')\ndef play(s):\n print('move')\n return s.legal_moves[0]")
-    code, output, errors = finish(start("eval", "2048", "a.py:play", "--games", 2, "--json", cwd=tmp_path))
+    (tmp_path / "a.py").write_text(
+        "print('hi')\ndef play(s):\n print('move')\n return s.legal_moves[0]"
+    )
+    code, output, errors = finish(
+        start("eval", "2048", "a.py:play", "--games", 2, "--json", cwd=tmp_path)
+    )
     assert (code, json.loads(output)["results"][0]["games"]) == (0, 2)
     assert "move" in errors
 
 
 def test_ctrl_c_keeps_finished_games_and_ends_a_hung_agent(tmp_path):
     (tmp_path / "a.py").write_text("def hang(state):\n while True: pass")
-    words = ["eval", "2048", "greedy", "a.py:hang", "--games", 1, "--jobs", 2, "--out", "run", "--json"]
+    words = [
+        "eval",
+        "2048",
+        "greedy",
+        "a.py:hang",
+        "--games",
+        1,
+        "--jobs",
+        2,
+        "--out",
+        "run",
+        "--json",
+    ]
     process = start(*words, cwd=tmp_path)
-    code, output, errors = signal_when(process, has_lines(tmp_path / "run/log.jsonl"), signal.SIGINT)
-    assert (code, [result["agent"] for result in json.loads(output)["results"]]) == (130, ["greedy"])
+    code, output, errors = signal_when(
+        process, has_lines(tmp_path / "run/log.jsonl"), signal.SIGINT
+    )
+    assert (code, [result["agent"] for result in json.loads(output)["results"]]) == (
+        130,
+        ["greedy"],
+    )
     assert errors.splitlines()[-1].endswith("--resume.")
     assert len(list(plyground.load_records(tmp_path / "run"))) == 1
 
 
 def test_ctrl_c_ends_a_deep_search(tmp_path):
-    words = ["eval", "2048", "greedy", "best:depth=12,label=deep", "ntuple:depth=12,cutoff=0", "--jobs", 3]
+    words = [
+        "eval",
+        "2048",
+        "greedy",
+        "best:depth=12,label=deep",
+        "ntuple:depth=12,cutoff=0",
+        "--jobs",
+        3,
+    ]
     process = start(*words, "--games", 1, "--out", tmp_path)
     assert signal_when(process, has_lines(tmp_path / "log.jsonl"), signal.SIGINT)[0] == 130
 
@@ -96,9 +127,14 @@ def limit_file_size():
 
 def test_a_disk_that_fills_loses_no_checkpoint(tmp_path):
     assert finish(start(*TRAIN, tmp_path, "--games", 50))[0] == 0
-    code, _, errors = finish(start(*TRAIN, tmp_path, "--games", 90, "--resume", preexec_fn=limit_file_size))
+    code, _, errors = finish(
+        start(*TRAIN, tmp_path, "--games", 90, "--resume", preexec_fn=limit_file_size)
+    )
     assert (code, "Cannot write" in errors) == (2, True)
-    assert json.loads(finish(start(*TRAIN, tmp_path, "--games", 90, "--resume"))[1])["resumed_from"] == 50
+    assert (
+        json.loads(finish(start(*TRAIN, tmp_path, "--games", 90, "--resume"))[1])["resumed_from"]
+        == 50
+    )
 
 
 def test_a_disk_that_fills_loses_no_recorded_game(tmp_path):

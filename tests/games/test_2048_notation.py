@@ -16,7 +16,10 @@ SPARSE_CSV = "2,2,,\n,4,,\n,,,\n,,,8\n"
 
 def saved_game(rows, score=0):
     cells = [
-        [tile and {"position": {"x": x, "y": y}, "value": tile} or None for y, tile in enumerate(column)]
+        [
+            (tile and {"position": {"x": x, "y": y}, "value": tile}) or None
+            for y, tile in enumerate(column)
+        ]
         for x, column in enumerate(zip(*rows, strict=True))
     ]
     return json.dumps({"grid": {"size": len(rows), "cells": cells}, "score": score, "over": False})
@@ -33,7 +36,10 @@ def saved_game(rows, score=0):
         f"# saved today\n{GRID}",
         f"2048 board\n\n{GRID}",
         "a,b,c,d\n" + GRID.replace(" ", ","),
-        *(GRID.replace(" ", mark) for mark in (",", ", ", ";", "\t", "|", " | ", "/", ",\t", "   ")),
+        *(
+            GRID.replace(" ", mark)
+            for mark in (",", ", ", ";", "\t", "|", " | ", "/", ",\t", "   ")
+        ),
         *(BOARD.replace("/", mark) for mark in (" / ", "|", ";", "; ", ", ", "\t", "/\n", ";\n")),
         *(BOARD.replace(" ", ",").replace("/", mark) for mark in ("/", ";", "|", " ", " / ")),
         *(BOARD.replace("/", " ").replace(" ", mark) for mark in (" ", ",", ";", "/", "\n", "\t")),
@@ -46,6 +52,8 @@ def saved_game(rows, score=0):
         '"2","2","",""\n"","4","",""\n"","","",""\n"","","","8"',
         "2,2,0,0,\n0,4,0,0,\n0,0,0,0,\n0,0,0,8",
         BOARD + "/",
+        SPARSE_CSV.strip().replace("\n", "/").replace(",", "\t"),
+        f"Board of 3 May,,,\n{SPARSE_CSV}",
         str(ROWS),
         str(tuple(map(tuple, ROWS))),
         json.dumps(ROWS, indent=2),
@@ -78,7 +86,7 @@ def test_any_board_reads_back_from_a_sheet(rows, separator, line_end, spell_empt
     assert load_state("2048", str(state)) == state
 
 
-@given(st.text("0248 ,;\t|/[]{}\n.-_\"x#+", max_size=30))
+@given(st.text('0248 ,;\t|/[]{}\n.-_"x#+', max_size=30))
 def test_any_text_gives_a_board_or_a_position_error(text):
     try:
         state = load_state("2048", text)
@@ -104,6 +112,20 @@ def test_a_saved_game_keeps_its_score():
         ("None None 2 4\n0 4 0 0\n0 0 0 0", "'None' in row 1"),
         ("two 2 0 0\n0 4 0 0\n0 0 0 0", "'two' in row 1"),
         ("null,nil,2,4\n0,4,0,0\n0,0,0,0", "'null' in row 1"),
+        ("32k 16k 8k 4k\n0 4 0 0\n0 0 0 0", "'32k' in row 1"),
+        ("- - x -\n- 4 - -\n- - - -", "'x' in row 1"),
+        ("2O48,,,\n,4,,\n,,,8", "'2O48' in row 1"),
+        ("2,four,,\n,4,,\n,,,8", "'four' in row 1"),
+        ("x,,,\n,4,,\n,,,8", "'x' in row 1"),
+        ("#N/A,2,0,0\n0,4,0,0\n0,0,0,8", "mix two kinds"),
+        ("[2][2][ ][ ]\n[ ][4][ ][2]", "brackets is empty"),
+        ("[[2,0],[],[0,4]]", "brackets is empty"),
+        ("[[[2,0],[0,4]],[[4,0],[0,2]]]", "more than one board"),
+        ("[[2,0],[0,4]] [[4,0],[0,2]]", "more than one board"),
+        (f"{GRID}\n\n{GRID}", "one 8x4 board or 2 square ones"),
+        (BOARD.replace("/", " // "), "row 2 has 0"),
+        ("─" * 200_000 + "x", "not a tile"),
+        ("2 " * 100_000 + "\n" + ",\n" * 100_000, "too many cells"),
         ("2 2 0\n0 4\n0 0 0", "row 1 has 3 cells and row 2 has 2"),
         ("2 0 0 0 0 4", "6 cells does not make a square"),
         ("2,0,0,\n0,4,0,\n0,0,0,", "could be 3x4 or 3x3"),
@@ -134,7 +156,9 @@ def test_a_given_size_settles_or_refuses_a_shape():
         load_state("2048:size=3x2", "2 0 0/0 0 4")
 
 
-@pytest.mark.parametrize("cells", [[[2, 0], [0]], [[2, None], [0, 0]], [[[2]]], [[2, 3], [0, 0]], 5])
+@pytest.mark.parametrize(
+    "cells", [[[2, 0], [0]], [[2, None], [0, 0]], [[[2]]], [[2, 3], [0, 0]], 5]
+)
 def test_bad_lists_are_refused(cells):
     with pytest.raises(PositionError):
         load_state("2048", cells)
@@ -146,6 +170,7 @@ def test_bad_lists_are_refused(cells):
         (f"{BOARD}\n{BOARD}\n", 2),
         (f"Late positions\r\n\r\n{BOARD}\r\n\r\n{BOARD}\r\n{BOARD}", 3),
         (GRID, 1),
+        (GRID.replace(" ", "/"), 1),
         (GRID.replace("\n", "\n\n"), 1),
         (f"{GRID}\n\n{GRID}", 2),
         (f"{SPARSE_CSV}\n{SPARSE_CSV}", 2),
@@ -166,7 +191,8 @@ def test_files_of_positions(text, count):
         (f"{BOARD}\n2 0/0 0", "Position 2: The board is 2x2"),
         (f"{BOARD}\n{BOARD.replace('8', '9')}", "Position 2: '9'"),
         ("2 0 0 0 0 0 0 0 4\n" * 9, "could hold 3x3 or 9x9"),
-        (GRID.replace("0 0 0 0", "2 0 0 0") + "\n2 0 0 0", "could hold"),
+        ("2 0 0 0\n" * 4 + "\n" + "2 0 0 0\n" * 3, "Position 2: The board is 3x4"),
+        ("2,0,0,0,\n" * 4, "could be 4x5 or 4x4"),
         ("\n\n", "no positions"),
     ],
 )

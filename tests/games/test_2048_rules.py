@@ -44,7 +44,9 @@ def test_an_int32_array_reads_back_the_same():
 @given(naive.boards())
 def test_states_follow_the_naive_rules(rows):
     state = load_state("2048", rows)
-    found = {m: (list(map(list, state.play(m).rows)), state.play(m).score) for m in state.legal_moves}
+    found = {
+        m: (list(map(list, state.play(m).rows)), state.play(m).score) for m in state.legal_moves
+    }
     assert found == naive.slides(rows)
     assert state.over == (not found)
 
@@ -90,7 +92,7 @@ def test_perfect_play_on_2x2_expects_the_published_score():
 def test_the_score_follows_from_the_tiles_and_the_fours(game, tmp_path):
     plyground.evaluate(game, "greedy", games=20, out=tmp_path)
     for record in plyground.load_records(tmp_path):
-        *_, last = record.replay(load_game(game))
+        *_, last = plyground.replay(record)
         built = sum(tile * (tile.bit_length() - 2) for row in last.rows for tile in row if tile)
         assert record.score == last.score == built - 4 * record.steps.count("4@")
 
@@ -100,9 +102,16 @@ def test_new_tiles_have_the_chances_of_the_rules(four):
     after = load_state(f"2048:four={four}", "2 2 4/0 8 0").play("left")
     draws = np.random.default_rng(1).integers(0, 2**64, 20_000, np.uint64).tolist()
     drawn = [after.outcome(bits) for bits in draws]
-    chances = {f"{t}@{cell}": c / 3 for cell in ("1,3", "2,2", "2,3") for t, c in ((2, 1 - four), (4, four)) if c}
+    chances = {
+        f"{t}@{cell}": c / 3
+        for cell in ("1,3", "2,2", "2,3")
+        for t, c in ((2, 1 - four), (4, four))
+        if c
+    }
     assert dict(after.outcomes()) == pytest.approx(chances)
-    assert {tile: drawn.count(tile) / len(drawn) for tile in set(drawn)} == pytest.approx(chances, abs=0.012)
+    assert {tile: drawn.count(tile) / len(drawn) for tile in set(drawn)} == pytest.approx(
+        chances, abs=0.012
+    )
 
 
 @pytest.mark.parametrize("tile", ["2@1,1", "8@1,2", "2@3,1", "2@1,3", "2@0,2", "left"])
@@ -129,7 +138,8 @@ def test_states_are_values():
 
 
 @pytest.mark.parametrize(
-    "options", ["size=1x4", "size=4x101", "size=big", "four=1.5", "four=nan", "target=100", "target=4"]
+    "options",
+    ["size=1x4", "size=4x101", "size=big", "four=1.5", "four=nan", "target=100", "target=4"],
 )
 def test_impossible_games_are_refused(options):
     with pytest.raises(SpecError, match=f"^{options.split('=')[0]} must be"):

@@ -71,11 +71,18 @@ def test_a_short_run_learns(small_models, size, mean):
     assert evaluate(f"2048:size={size}", spec, seed=9).results[0].ci95[0] > mean
 
 
-@pytest.mark.parametrize("game", ["2048:size=2x2", "2048:size=2x3,four=0", "2048:size=5x5", "2048:target=256"])
+@pytest.mark.parametrize(
+    "game", ["2048:size=2x2", "2048:size=2x3,four=0", "2048:size=5x5", "2048:target=256"]
+)
 def test_other_games_train_with_all_workers(game, tmp_path):
     training = train(game, SMALL if "target" in game else "td", out=tmp_path, games=150)
-    assert training.games == sum(sum(line["top_tiles"].values()) for line in log_of(tmp_path)) == 150
-    assert evaluate(game, f"ntuple:model={tmp_path},depth=1", "random").differences[0].mean_difference > 0
+    assert (
+        training.games == sum(sum(line["top_tiles"].values()) for line in log_of(tmp_path)) == 150
+    )
+    assert (
+        evaluate(game, f"ntuple:model={tmp_path},depth=1", "random").differences[0].mean_difference
+        > 0
+    )
 
 
 def test_restarts_and_late_starts_add_moves(tmp_path):

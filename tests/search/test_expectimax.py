@@ -1,4 +1,5 @@
 import itertools
+import math
 
 import naive
 import pytest
@@ -10,26 +11,30 @@ from plyground.values.ntuple_file import load_network
 CROWDED = "2 4 8 16/4 0 32 2/8 2 0 64/128 16 4 2"
 
 
-def naive_worth(after, depth, leaf, four=0.1, cutoff=0, chance=1):
+def naive_worth(network, after, depth, four, cutoff, margin, chance=1):
     if depth == 0:
-        return leaf(after)
+        return naive.network_worth(network, after)
     total = 0
     for board, share in naive.spawns(after, four):
         ahead = 0 if chance * share < cutoff else depth - 1
+        moves = naive.slides(board).values()
+        glances = [points + naive.network_worth(network, child) for child, points in moves]
         lines = [
-            points + naive_worth(child, ahead, leaf, four, cutoff, chance * share)
-            for child, points in naive.slides(board).values()
+            points + naive_worth(network, child, ahead, four, cutoff, margin, chance * share)
+            for (child, points), glance in zip(moves, glances, strict=True)
+            if glance >= max(0, *glances) - margin
         ]
         total += share * max([0, *lines])
     return total
 
 
-def compare(folder, game, rows, depth, four=0.1, cutoff=0):
+def compare(folder, game, rows, depth, four=0.1, cutoff=0, margin=None):
     network = load_network(folder / "model.safetensors")
     spec = f"ntuple:model={folder},depth={depth},cutoff={cutoff}"
+    spec += f",margin={margin}" if margin else ""
     found = {move.move: move.value for move in hint(game, rows, spec).moves}
     expected = {
-        move: points + naive_worth(after, depth - 1, lambda a: naive.network_worth(network, a), four, cutoff)
+        move: points + naive_worth(network, after, depth - 1, four, cutoff, margin or math.inf)
         for move, (after, points) in naive.slides(rows).items()
     }
     assert found == pytest.approx(expected, rel=1e-5, abs=1e-3)
@@ -46,9 +51,10 @@ def test_two_moves_ahead_on_generated_boards(small_models, side):
 
 
 @pytest.mark.parametrize(("size", "board"), [("4x4", CROWDED), ("3x3", "2 4 8/16 0 2/64 32 4")])
-@pytest.mark.parametrize(("depth", "cutoff"), [(3, 0), (3, 0.1), (4, 0)])
-def test_deeper_searches(small_models, size, board, depth, cutoff):
-    compare(small_models[size], "2048", load_state("2048", board).rows, depth, cutoff=cutoff)
+@pytest.mark.parametrize(("depth", "cutoff", "margin"), [(3, 0, None), (3, 0.1, None), (4, 0, 5)])
+def test_deeper_searches(small_models, size, board, depth, cutoff, margin):
+    rows = load_state("2048", board).rows
+    compare(small_models[size], "2048", rows, depth, cutoff=cutoff, margin=margin)
 
 
 def test_an_answer_does_not_depend_on_earlier_questions(small_models):

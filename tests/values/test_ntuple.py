@@ -23,20 +23,29 @@ def random_network(size, tuples):
 
 @pytest.mark.parametrize(
     ("size", "tuples"),
-    [((4, 4), "fa5369+0123+45+9"), ((3, 3), "blocks+lines"), ((3, 5), "squares"), ((5, 5), "o1c4+0")],
+    [
+        ((4, 4), "fa5369+0123+45+9"),
+        ((3, 3), "blocks+lines"),
+        ((3, 5), "squares"),
+        ((5, 5), "o1c4+0"),
+    ],
 )
 def test_a_network_sums_a_weight_for_each_tuple_and_symmetry(size, tuples):
     network = random_network(Size(*size), tuples)
-    flag = StopFlag().array
-    search = expectimax.expectimax(network.value(), 1, 0, expectimax.NEVER_DOWNGRADE, flag, flag)
+    effort, flag = expectimax.Effort(depth=1), StopFlag()
+    search = expectimax.expectimax(network.value(), effort, expectimax.NEVER_DOWNGRADE, flag, flag)
 
     @given(naive.boards(*size, top_rank=14))
     def check(rows):
         state = load_state("2048", rows)
-        expectimax.analyse_ranks(search, state.game.fastest_rules(expectimax.SLOTS), state.rank_array())
+        expectimax.analyse_ranks(
+            search, state.game.fastest_rules(expectimax.SLOTS), state.rank_array()
+        )
         for move, (after, points) in naive.slides(rows).items():
             shown = naive.downgrade(after, 32768) if size == (4, 4) else after
-            assert search.worths[naive.MOVES.index(move)] == points + naive.network_worth(network, shown)
+            assert search.worths[naive.MOVES.index(move)] == points + naive.network_worth(
+                network, shown
+            )
 
     check()
 

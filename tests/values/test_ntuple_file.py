@@ -52,7 +52,15 @@ def test_a_newer_model(model):
 
 
 @pytest.mark.parametrize(
-    "change", [{"tuples": "01"}, {"tuples": 5}, {"size": "9x9"}, {"unit": -1}, {"unit": "1"}, {"method": "other"}]
+    "change",
+    [
+        {"tuples": "01"},
+        {"tuples": 5},
+        {"size": "9x9"},
+        {"unit": -1},
+        {"unit": "1"},
+        {"method": "other"},
+    ],
 )
 def test_a_well_formed_model_that_contradicts_itself(model, change):
     fields, arrays = load_arrays(model, "model")

@@ -4,18 +4,18 @@ from dataclasses import dataclass
 
 from plyground.agents.builtin import BuiltinRecipe
 from plyground.agents.ntuple import NTuple
-from plyground.agents.searching import DEPTH_LIMITS, TIME_LIMITS, Effort, searching_agent
+from plyground.agents.searching import DEPTH_LIMITS, TIME_LIMITS, searching_agent
 from plyground.core.agent import Agent
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.game import DEFAULT_SIZE, Game2048
-from plyground.search.expectimax import MAX_DEPTH, NEVER_DOWNGRADE
-from plyground.values.ntuple_file import shipped_identity
+from plyground.search.expectimax import MAX_DEPTH, NEVER_DOWNGRADE, Effort
 from plyground.values.order import order_for
 
-_NETWORK_DEPTH = 3
+# With this cut-off only crowded boards, where games are lost, are searched to the full depth.
+_STANDARD = NTuple(depth=4, cutoff=0.04, margin=500)
 # The most cells, and the depth that keeps a move on such a board within about a millisecond.
-_DEPTHS = ((6, 8), (9, 6), (12, 4), (20, 3), (49, 2))
+_DEPTHS = ((6, 7), (9, 4), (16, 3), (49, 2))
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,13 @@ class Best(BuiltinRecipe):
 
     @property
     def identity(self) -> str:
-        return f"{super().identity} weights={shipped_identity()}"
+        return f"{super().identity} standard=({_STANDARD.identity})"
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
         depth = self.depth or (MAX_DEPTH if self.time else None)
         if game.shape == DEFAULT_SIZE:
-            return NTuple(depth=depth or _NETWORK_DEPTH, time=self.time).build(game, stop)
+            chosen = NTuple(depth=depth, time=self.time, margin=_STANDARD.margin)
+            return (chosen if depth else _STANDARD).build(game, stop)
         depth = depth or next((deep for cells, deep in _DEPTHS if game.shape.cells <= cells), 1)
         # No cut-off: this value drifts from move to move, so lines must end at one depth.
         effort = Effort(depth, self.time, cutoff=0)

@@ -8,7 +8,7 @@ import numpy as np
 
 from plyground.core.agent import Agent, MoveValue
 from plyground.core.options import Settings
-from plyground.core.playing import BatchAgent, Deal, Playthrough, Terms, play_game
+from plyground.core.playing import STEP_SEPARATOR, BatchAgent, Deal, Playthrough, Terms, play_game
 from plyground.games.g2048 import bitboard, episodes
 from plyground.games.g2048.game import Game2048, State2048
 
@@ -68,7 +68,7 @@ class KernelAgent(BatchAgent):
                 break
             steps = ""
             if terms.record:
-                steps = " ".join(
+                steps = STEP_SEPARATOR.join(
                     self._step_names[codes[ends[game - 1] if game else 0 : ends[game]]]
                 )
             played = Playthrough(
@@ -115,5 +115,6 @@ class KernelAgent(BatchAgent):
         if rest is None:
             return None
         return rest._replace(
-            moves=played.moves + rest.moves, steps=f"{played.steps} {rest.steps}".strip()
+            moves=played.moves + rest.moves,
+            steps=STEP_SEPARATOR.join(filter(None, (played.steps, rest.steps))),
         )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from plyground.agents.builtin import BuiltinRecipe
-from plyground.agents.searching import DEPTH_LIMITS, TIME_LIMITS, Effort, searching_agent
+from plyground.agents.searching import DEPTH_LIMITS, TIME_LIMITS, searching_agent
 from plyground.core.agent import Agent
 from plyground.core.errors import SpecError
 from plyground.core.models import model_path
@@ -11,7 +11,7 @@ from plyground.core.options import option
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.boards import MAX_TILE
 from plyground.games.g2048.game import DEFAULT_SIZE, Game2048
-from plyground.search.expectimax import MAX_DEPTH
+from plyground.search.expectimax import MAX_DEPTH, Effort
 from plyground.values import ntuple_file
 from plyground.values.ntuple import Network
 
@@ -29,6 +29,11 @@ class NTuple(BuiltinRecipe):
     time: float | None = option(None, "Seconds a move. depth is then an upper limit.", TIME_LIMITS)
     cutoff: float | None = option(
         None, "Lines less likely than this end early; 0 for none. Default: 0.2^depth.", (0, 1)
+    )
+    margin: float | None = option(
+        None,
+        "Past the first move, skip moves that look this many points worse than the best.",
+        (1, 10**9),
     )
     downgrade: int | None = option(
         None,
@@ -53,7 +58,7 @@ class NTuple(BuiltinRecipe):
         if ceiling > network.ceiling:
             raise SpecError(f"downgrade may be at most {1 << network.ceiling} for this network.")
         depth = self.depth or (MAX_DEPTH if self.time else _DEFAULT_DEPTH)
-        effort = Effort(depth, self.time, self.cutoff)
+        effort = Effort(depth, self.time, self.cutoff, self.margin)
         return searching_agent(game, network.value(), "points still to come", effort, ceiling, stop)
 
     def _network(self, game: Game2048) -> Network:

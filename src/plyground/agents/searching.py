@@ -1,7 +1,5 @@
 """An agent that plays 2048 by expectimax over a value, to a depth or for a time."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from plyground.agents.builtin import KernelAgent
@@ -12,25 +10,12 @@ from plyground.games.g2048 import bitboard
 from plyground.games.g2048.game import Game2048, State2048
 from plyground.games.g2048.rules import MOVES, Ranks
 from plyground.search import expectimax
+from plyground.search.expectimax import Effort
 from plyground.values.downgrading import downgrade
 from plyground.values.value import Value
 
 DEPTH_LIMITS = (1, expectimax.MAX_DEPTH)
 TIME_LIMITS = (0.001, 3600)
-_CUTOFF_BASE = 0.2
-
-
-@dataclass(frozen=True)
-class Effort:
-    """How hard to search. With `seconds`, `depth` is the deepest that is tried."""
-
-    depth: int
-    seconds: float | None = None
-    cutoff: float | None = None
-
-    def cutoff_at(self, depth: int) -> float:
-        """Unless it is given, the cut-off falls with depth, or it would be what ends every line."""
-        return float(_CUTOFF_BASE**depth if self.cutoff is None else self.cutoff)
 
 
 def searching_agent(
@@ -48,8 +33,7 @@ class _Searcher(Agent):
         self._game, self._unit, self._effort = game, unit, effort
         self._stop, self._timeout = stop, StopFlag()
         self.rules = game.fastest_rules(expectimax.SLOTS)
-        cutoff, flags = effort.cutoff_at(effort.depth), (stop.array, self._timeout.array)
-        self.search = expectimax.expectimax(value, effort.depth, cutoff, ceiling, *flags)
+        self.search = expectimax.expectimax(value, effort, ceiling, stop, self._timeout)
 
     def choose(self, state: State2048) -> str:
         legal = state.legal_moves

@@ -1,7 +1,7 @@
 """Evaluating agents, and reading the games back."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from plyground import catalog
 from plyground.api.lookup import checked_seed, load_game, load_state
 from plyground.arena import evaluation
-from plyground.arena.records import Record, read_records
+from plyground.arena.records import Record, read_records, replay_record
 from plyground.arena.results import Evaluation
 from plyground.core import folder
 from plyground.core.agent import Entrant
@@ -63,8 +63,9 @@ def evaluate(
         # so that the workers share the models that were read for it.
         built = [entrant.recipe.build(starts[0].game, stop) for entrant in entrants]
         trial = evaluation.Trial(entrants, starts, int(games), seed, int(max_moves))
-        # Watched games run in this process, where a user's code may not expect company.
-        alone = watch and not all(entrant.recipe.compiled for entrant in entrants)
+        # In threads, users' agents would share their objects and the `random` module.
+        threads = watch or isinstance(executor, ThreadPoolExecutor)
+        alone = threads and not all(entrant.recipe.compiled for entrant in entrants)
         with (
             nullcontext()
             if out is None
@@ -85,6 +86,11 @@ def load_records(run: str | Path) -> Iterator[Record]:
     if folder.read_settings(Path(run)).get("kind") != evaluation.KIND:
         raise FileError(f"{run} is not the folder of an evaluation.")
     return (record for record, _ in read_records(folder.Log(Path(run) / folder.LOG)))
+
+
+def replay(record: Record) -> Iterator[Any]:
+    """Each state of a recorded game in which the agent was to move, and the last one."""
+    return replay_record(record, catalog.find_game(record.game))
 
 
 def _ignore(done: int, total: int) -> None:

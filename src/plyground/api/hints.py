@@ -1,5 +1,6 @@
 """Asking an agent about one position."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -24,7 +25,7 @@ class MoveHint:
     move: str
     value: float | None
     reason: str
-    after: State
+    after: Any
     reward: int
 
 
@@ -32,7 +33,7 @@ class MoveHint:
 class Hint:
     """Every legal move, best first. `best` is None when the game is over."""
 
-    state: State
+    state: Any
     agent: str
     best: str | None
     moves: Sequence[MoveHint]
@@ -71,4 +72,8 @@ def _analysis(player: Agent, state: State, seed: int) -> list[MoveValue]:
     check_move(state, values[0].move if values else None)
     for value in values[1:]:
         check_move(state, value.move)
-    return values
+    numbers = [math.nan if value.value is None else float(value.value) for value in values]
+    return [
+        MoveValue(value.move, number if math.isfinite(number) else None, str(value.reason))
+        for value, number in zip(values, numbers, strict=True)
+    ]

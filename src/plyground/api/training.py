@@ -34,7 +34,7 @@ def train(
     With neither, it trains for ten minutes. `progress` is called from another thread.
     On Ctrl-C it raises `Interrupted`, and the folder can be resumed.
     """
-    rules = load_game(game).start().game
+    rules = load_game(game)
     name, settings = catalog.find_method(rules, method)
     if games is not None:
         check_number("games", games, int, (1, MAX_GAMES))

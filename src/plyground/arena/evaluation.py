@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from plyground.arena.batches import Batch, Played, Watcher, play_batch
-from plyground.arena.records import Record, read_records
+from plyground.arena.records import Record, read_records, record_entry
 from plyground.arena.results import Evaluation, Scoreboard, summarise
 from plyground.arena.workers import process_pool, thread_pool
 from plyground.core.agent import Entrant
@@ -73,13 +73,13 @@ class _Queue:
         self.next, self.size = 0, 1
 
     def take(self, jobs: int) -> list[int]:
+        """The next batch. After a resume it may be short or empty, for the games already played."""
         size = max(1, min(self.size, (len(self.board.rows) - self.next) // jobs))
-        first, self.next = self.next, self.next + size
-        numbers = first + np.flatnonzero(~self.board.played(slice(first, self.next)))
-        if not len(numbers):  # These were played before a resume, so look further at a time.
-            self.next = first + max(
-                size, int(self.board.played(slice(first, first + _MAX_BATCH)).argmin())
-            )
+        first = self.next
+        numbers = (
+            first + np.flatnonzero(~self.board.played(slice(first, first + _MAX_BATCH)))[:size]
+        )
+        self.next = int(numbers[-1]) + 1 if len(numbers) else first + _MAX_BATCH
         return list(numbers.tolist())
 
     def pace(self, played: Played) -> None:
@@ -175,13 +175,13 @@ class _Referee:
             batch = self._running.pop(future)
             played, label = _outcome(future, batch), batch.entrant.label
             if self._venue.log:
-                self._venue.log.append(vars(record) for record in _records(batch, played))
+                self._venue.log.append(record_entry(record) for record in _records(batch, played))
             queue = self._queues[label]
             queue.board.enter(batch.numbers[: len(played.games)], played.games, played.seconds)
             queue.pace(played)
             self._done += len(played.games)
-            if played.fault:
-                self._fault = self._fault or played.fault
+            if played.fault and not self._stop:  # Ctrl-C may kill a worker that is starting.
+                self._fault = played.fault
                 self._stop.set()
         self._venue.progress(self._done, self._trial.games * len(self._queues))
 
@@ -203,6 +203,7 @@ def _records(batch: Batch, played: Played) -> list[Record]:
     seconds_a_move = played.seconds / max(1, sum(game.moves for game in played.games))
     return [
         Record(
+            game=str(start.game),
             agent=batch.entrant.label,
             number=number,
             seconds=round(seconds_a_move * game.moves, 9),

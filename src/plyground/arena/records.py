@@ -4,11 +4,14 @@ import dataclasses
 import typing
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from plyground.core.errors import FileError
 from plyground.core.folder import Log
 from plyground.core.game import Game, State
-from plyground.core.playing import Ending
+from plyground.core.playing import STEP_SEPARATOR, Ending
+
+FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -16,9 +19,10 @@ class Record:
     """One game, which replays with neither its agent nor its seed.
 
     `start` is a position, or None for a new game. `steps` is every move and chance outcome, with
-    spaces between. `seconds` is the game's share, by moves, of the time that its batch took.
+    semicolons between. `seconds` is the game's share, by moves, of the time that its batch took.
     """
 
+    game: str
     agent: str
     number: int
     score: int
@@ -30,23 +34,30 @@ class Record:
     start_score: int
     steps: str
 
-    def replay(self, game: Game) -> Iterator[State]:
-        """Each state in which the agent was to move, and the last one."""
-        state = game.start() if self.start is None else game.parse(self.start)
-        state = state.with_score(self.start_score)
-        for step in self.steps.split():
-            if not state.awaits_chance:
-                yield state
-            state = state.resolve(step) if state.awaits_chance else state.play(step)
-        yield state
+
+def replay_record(record: Record, game: Game) -> Iterator[State]:
+    state = game.start() if record.start is None else game.parse(record.start)
+    state = state.with_score(record.start_score)
+    for step in filter(None, record.steps.split(STEP_SEPARATOR)):
+        if not state.awaits_chance:
+            yield state
+        state = state.resolve(step) if state.awaits_chance else state.play(step)
+    yield state
 
 
 _TYPES = {field.name: field.type for field in dataclasses.fields(Record)} | {"ending": str}
 
 
+def record_entry(record: Record) -> dict[str, Any]:
+    """A line names its version and its game, so that it can be read without its folder."""
+    return {"version": FORMAT_VERSION, **vars(record)}
+
+
 def read_records(log: Log) -> Iterator[tuple[Record, int]]:
     """Each record, and the size of the log up to its end."""
     for number, (entry, size) in enumerate(log.entries(), 1):
+        if isinstance(entry, dict) and entry.get("version", FORMAT_VERSION) != FORMAT_VERSION:
+            raise FileError(f"Line {number} of {log.path} is of a newer format. Upgrade Plyground.")
         if not (
             isinstance(entry, dict)
             and all(isinstance(entry.get(name, ...), kind) for name, kind in _TYPES.items())  # type: ignore[arg-type]

@@ -18,7 +18,7 @@ _ROW = np.dtype(
 )
 _UNPLAYED = 0
 _ENDINGS = {ending: code for code, ending in enumerate(typing.get_args(Ending), _UNPLAYED + 1)}
-_CLASSIC_TILE = 2048
+_LEAST_TILE_LISTED = 131072  # The largest on 4x4, so that asking about any tile there is safe.
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ def _result(board: Scoreboard) -> Result:
     rows = board.rows[numbers]
     scores, tiles, moves = rows["score"], rows["top_tile"], int(rows["moves"].sum(dtype=np.int64))
     low, high = mean_interval(scores, float(scores.max()))
-    ranks = range(1, max(int(tiles.max()), _CLASSIC_TILE).bit_length())
+    ranks = range(1, max(int(tiles.max()), _LEAST_TILE_LISTED).bit_length())
     return Result(
         agent=board.label,
         games=len(rows),

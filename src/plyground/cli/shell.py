@@ -57,7 +57,9 @@ def command(as_json: bool, resumable: Path | None = None) -> Iterator[Callable[[
     try:
         with redirect_stdout(sys.stderr):  # Users' agents may print.
             yield show
-    except PlygroundError as error:
+    except BrokenPipeError:
+        raise  # The reader has gone, and Typer ends quietly.
+    except (PlygroundError, OSError) as error:  # Numba raises the second if its cache is full.
         print(f"Error: {error}", file=sys.stderr)
         raise typer.Exit(BAD_INPUT) from None
     except MemoryError:

@@ -82,10 +82,17 @@ def open_run(
         log = Log(folder / LOG)
         with reporting("use the folder", folder):
             present = [name for name in _RUN_FILES if (folder / name).exists()]
-            if present and resume:
-                _check_unchanged(folder, settings)
+            saved = _saved_settings(folder, present, settings["kind"])
+            if saved and resume:
+                _check_unchanged(folder, saved, settings)
+            elif saved and not overwrite:
+                raise FileError(
+                    f"{folder} already holds a run. Go on with --resume, replace it with "
+                    "--overwrite, or choose another folder."
+                )
             else:
-                _clear(folder, present, overwrite)
+                for name in present:
+                    (folder / name).unlink()
                 with replaced(folder / SETTINGS) as temporary:
                     temporary.write_text(f"{header('run', FORMAT_VERSION, settings)}\n")
         log.sync()
@@ -94,20 +101,19 @@ def open_run(
         lock.release()
 
 
-def _clear(folder: Path, present: Sequence[str], overwrite: bool) -> None:
-    if present and not overwrite:
-        raise FileError(
-            f"{folder} already holds a run ({present[-1]}). Go on with --resume, "
-            "replace it with --overwrite, or choose another folder."
-        )
-    if SETTINGS in present:
-        read_settings(folder)  # Another program's settings.json is not ours to replace.
-    for name in present:
-        (folder / name).unlink()
-
-
-def _check_unchanged(folder: Path, settings: Mapping[str, Any]) -> None:
+def _saved_settings(folder: Path, present: Sequence[str], kind: str) -> dict[str, Any]:
+    """The settings of the run in a folder, if any. Other files are not ours to replace."""
+    if not present:
+        return {}
+    if SETTINGS not in present:
+        raise FileError(f"{folder} holds a {present[0]} of no known run. Choose another folder.")
     saved = read_settings(folder)
+    if saved.get("kind") != kind:
+        raise FileError(f"{folder} holds a run that is no {kind}. Choose another folder.")
+    return saved
+
+
+def _check_unchanged(folder: Path, saved: Mapping[str, Any], settings: Mapping[str, Any]) -> None:
     for key, value in json.loads(json.dumps(settings)).items():
         if saved.get(key) != value:
             raise FileError(

@@ -14,7 +14,7 @@ from plyground.core import folder
 from plyground.core.errors import FileError
 from plyground.core.files import header, read_header, replaced, reporting
 
-FORMAT_VERSION = 1
+FORMAT_VERSIONS = {"model": 1, "checkpoint": 1}
 _KEY = "plyground"
 Arrays = dict[str, NDArray[Any]]
 
@@ -40,7 +40,7 @@ def save_arrays(path: Path, kind: str, fields: Mapping[str, Any], arrays: Arrays
     checked = {**fields, "checksum": _checksum(fields, arrays)}
     with replaced(path) as temporary:
         try:
-            metadata = {_KEY: header(kind, FORMAT_VERSION, checked)}
+            metadata = {_KEY: header(kind, FORMAT_VERSIONS[kind], checked)}
             safetensors.numpy.save_file(arrays, temporary, metadata)
         except safetensors.SafetensorError as error:
             raise FileError(f"Cannot write {path}: {error}.") from error
@@ -63,7 +63,9 @@ def load_arrays(path: Path, kind: str) -> Saved:
 def _load(path: Path, kind: str, with_arrays: bool) -> Saved:
     try:
         with reporting("read", path), safetensors.safe_open(path, "numpy", backend="pread") as file:
-            fields = read_header((file.metadata() or {}).get(_KEY, ""), kind, FORMAT_VERSION, path)
+            fields = read_header(
+                (file.metadata() or {}).get(_KEY, ""), kind, FORMAT_VERSIONS[kind], path
+            )
             names = file.keys() if with_arrays else []
             return Saved(fields, {name: file.get_tensor(name) for name in names})
     except (safetensors.SafetensorError, TypeError) as error:

@@ -11,8 +11,6 @@ from plyground.core.errors import SpecError, excerpt, unknown
 
 _Value = TypeVar("_Value")
 _Settings = TypeVar("_Settings", bound="Settings")
-_TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True)
-_TRUTHS |= dict.fromkeys(("false", "no", "off", "0"), False)
 Limits = tuple[float, float]
 
 
@@ -65,12 +63,7 @@ def _kind(field: dataclasses.Field[Any]) -> Any:
 
 
 def _convert(field: dataclasses.Field[Any], text: str) -> object:
-    kind = _kind(field)
-    if kind is bool:
-        if text.lower() not in _TRUTHS:
-            raise SpecError(f"{field.name} must be true or false, not {excerpt(text)}.")
-        return _TRUTHS[text.lower()]
     try:
-        return kind(text)
+        return _kind(field)(text)
     except ValueError:
         return text  # The check of its limits refuses it and says what is allowed.

@@ -14,6 +14,7 @@ from plyground.core.seeding import Stream
 from plyground.core.threads import StopFlag
 
 Ending = Literal["over", "capped", "resigned"]
+STEP_SEPARATOR = ";"  # Not a space, which the moves of some games hold.
 
 
 class Deal(NamedTuple):
@@ -84,7 +85,7 @@ def play_game(
         moves += 1
         if watch:
             watch(state)
-    return Playthrough(state.score, moves, state.top_tile, ending, " ".join(steps or ()))
+    return Playthrough(state.score, moves, state.top_tile, ending, STEP_SEPARATOR.join(steps or ()))
 
 
 def fault(error: BaseException, state: State) -> AgentError:

@@ -17,8 +17,8 @@ from plyground.values import sparse
 from plyground.values.ntuple import Network
 from plyground.values.ntuple_file import load_network, save_network
 
-# Most of a model file is 16-bit numbers, each of which says little about the next.
-_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 6, "lc": 3, "lp": 1, "pb": 1}]
+# Most of a model is 16-bit numbers that seldom repeat, so a long search for matches gains little.
+_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": 2**12, "lc": 3, "lp": 1, "pb": 1}]
 _ORIGIN = ("game", "options", "seed", "games", "moves")
 
 

@@ -22,7 +22,8 @@ from plyground.values.ntuple import Network
 from plyground.values.ntuple_file import save_network
 from plyground.values.tuples import TupleSet
 
-# A weight's unit and an error's unit, as shares of a strong player's score.
+# A weight's unit and an error's unit, as shares of a strong player's score. Saved checkpoints
+# depend on both.
 _WEIGHT_STEPS = 4096
 _ERROR_STEPS = 1024
 # The short tuples add nothing that the long ones cannot hold, but they are met so often that they
@@ -45,7 +46,7 @@ class TemporalDifference(Settings):
         0.5, "The chance of going on from the middle of the last stretch after a death.", (0, 1)
     )
     late: float = option(
-        0.3, "The chance of also playing on from one of a game's positions, with its large tiles doubled.", (0, 1)
+        0.7, "The chance of replaying a game's largest merge with its large tiles doubled.", (0, 1)
     )
     games: int | None = option(None, "Stop when the run has this many games.", (1, MAX_GAMES))
 
@@ -92,14 +93,13 @@ class _Trainer:
             sparse.pack(np.zeros(1, np.uint64), table)
 
     def train(self, first_game: int, last_game: int, seconds: float) -> Round:
-        shared = (
-            np.array([first_game], np.int64),
-            int(last_game),
-            self._stop.array,
-            self._timeout.array,
-        )
-        with self._timeout.set_after(seconds), ThreadPoolExecutor(len(self._workers)) as pool:
-            list(pool.map(lambda worker: td_kernel.train_games(*worker, *shared), self._workers))
+        next_game, stop, timeout = np.array([first_game], np.int64), self._stop, self._timeout
+
+        def work(worker: tuple[Any, td_kernel.Learner]) -> None:
+            td_kernel.train_games(*worker, next_game, int(last_game), stop.array, timeout.array)
+
+        with timeout.set_after(seconds), ThreadPoolExecutor(len(self._workers)) as pool:
+            list(pool.map(work, self._workers))
         tallies = np.concatenate([learner.tally for _, learner in self._workers])
         for _, learner in self._workers:
             learner.tally[:] = 0

@@ -33,7 +33,7 @@ from plyground.values.ntuple import NetworkValue, prefetch_all
 PATH_LENGTH = 2**16  # A longer stretch is learned in pieces.
 MAX_MOVES = 2**20  # Of a game with its restarts, so that it lasts about a second at most.
 _SHORTEST_STRETCH = 10
-_MOST_DOUBLED_RANKS = 6
+_ALWAYS_DOUBLED_RANKS = 4
 _DIRECTIONS = len(MOVES)
 _BOARD_SLOT = _DIRECTIONS
 _LATE_SLOT = _BOARD_SLOT + 1
@@ -114,9 +114,8 @@ def _train_game(rules: Rules, learner: Learner) -> None:
             for step in range(length):
                 tally.score += learner.rewards[step]
             if length >= _SHORTEST_STRETCH:
-                bits = draw(learner.stream, 0)
-                late_start_due = fraction(bits) < learner.late
-                late_start = _doubled(rules, learner, learner.path[below(bits, length)])
+                late_start_due = fraction(draw(learner.stream, 0)) < learner.late
+                late_start = _doubled(rules, learner, _before_largest_merge(learner, length))
         if length == PATH_LENGTH:
             after = learner.path[length - 1]
         elif length >= _SHORTEST_STRETCH and fraction(draw(learner.stream, 0)) < learner.restart:
@@ -131,10 +130,28 @@ def _train_game(rules: Rules, learner: Learner) -> None:
 
 
 @inlined
+def _before_largest_merge(learner: Learner, length: int) -> Board:
+    """An afterstate on the way to the stretch's largest merge, and most often close to it.
+
+    Doubled, it shows the player how its next tile is made. Without that, the player can settle on
+    an order of tiles from which that tile cannot be made, and never find out.
+    """
+    merge = 0
+    for step in range(length):
+        if (
+            learner.rewards[step] >= learner.rewards[merge]
+            and not learner.rewards[step] >> learner.ceiling
+        ):
+            merge = step
+    moves_back = int((merge + 1) ** fraction(draw(learner.stream, 0)))
+    return np.uint64(learner.path[max(merge - moves_back, 0)])
+
+
+@inlined
 def _doubled(rules: Rules, learner: Learner, after: Board) -> Board:
-    """A later position than the player can yet reach: this one, with its largest tiles doubled."""
+    """A later position than the player can yet reach: this one, with its larger tiles doubled."""
     top = top_rank(rules, after)
-    lowest = max(top - below(draw(learner.stream, 0), _MOST_DOUBLED_RANKS), 1)
+    lowest = 1 + below(draw(learner.stream, 0), max(top + 1 - _ALWAYS_DOUBLED_RANKS, 1))
     room = top + 1 < learner.ceiling and 2 << top < rules.target
     for cell in range(rules.cells):
         rank = rules.rank_at(after, cell)

@@ -1,10 +1,12 @@
 """Expectimax for 2048, over any rules and any value.
 
 Depth counts the player's moves, so depth 1 takes the best reward plus afterstate value. A line
-whose chance falls under the cut-off is given one more move and then valued as a leaf. The target
-tile is ignored: the way to it is to play on well.
+whose chance falls under the cut-off is given one more move and then valued as a leaf. Past the first
+move, a move is searched only if the value puts it within a margin of the best. The target tile is
+ignored: the way to it is to play on well.
 """
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from numpy.typing import NDArray
 
 from plyground.core.compiling import inlined, kernel, with_methods
 from plyground.core.intrinsics import is_set
+from plyground.core.threads import StopFlag
 from plyground.games.g2048.episodes import FIRST_POLICY_SLOT, NO_MOVE
 from plyground.games.g2048.rules import ILLEGAL, MOVES, Board, Ranks, Rules
 from plyground.values.downgrading import downgraded
@@ -19,21 +22,42 @@ from plyground.values.value import Value
 
 MAX_DEPTH = 12
 NEVER_DOWNGRADE = 64
+_CUTOFF_BASE = 0.2
+_NO_MARGIN = 1e300  # Not infinite, which would let illegal moves in.
 _DIRECTIONS = len(MOVES)
 _SLOTS_A_LEVEL = 2  # A board, and the afterstate being looked at.
 _ROOT_SLOT = FIRST_POLICY_SLOT
 SLOTS = _ROOT_SLOT + _SLOTS_A_LEVEL * (MAX_DEPTH + 1)
 
 _ENTRY = np.dtype([("key", np.uint64), ("stamp", np.uint32), ("worth", np.float32)])
+_LEAF = np.dtype([("key", np.uint64), ("worth", np.float64)])
+_LEAF_BITS = 13
+_LEAF_SHIFT = np.uint64(64 - _LEAF_BITS)
+_NOT_WAITING = np.uint64(0)
 _DEPTH_STAMPS = 16
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
+@dataclass(frozen=True)
+class Effort:
+    """How hard to search. With `seconds`, `depth` is the deepest that is tried."""
+
+    depth: int
+    seconds: float | None = None
+    cutoff: float | None = None
+    margin: float | None = None
+
+    def cutoff_at(self, depth: int) -> float:
+        """Unless it is given, the cut-off falls with depth, or it would be what ends every line."""
+        return float(_CUTOFF_BASE**depth if self.cutoff is None else self.cutoff)
+
+
 class Table(NamedTuple):
     """A transposition table. An entry counts only in the search that wrote it, so that a move
-    never depends on what its thread did before."""
+    never depends on what its thread did before. Leaves are exact, and last until replaced."""
 
     entries: NDArray[Any]
+    leaves: NDArray[Any]
     shift: np.uint64
     searches: NDArray[np.int64]
 
@@ -45,30 +69,38 @@ class Expectimax(NamedTuple):
     value: Value
     depth: int
     cutoff: float
+    margin: float
     ceiling: int  # The rank from which the root is downgraded.
     table: Table
     stop: NDArray[np.uint8]
     timeout: NDArray[np.uint8]
     worths: NDArray[np.float64]  # Of each direction at the root; -inf if illegal.
-    leaf_rewards: NDArray[np.int64]
+    glances: NDArray[np.float64]  # The same by the value alone, for each depth.
+    waiting: NDArray[np.uint64]  # The key of each leaf that is prepared.
 
     def choose(self, rules: Any, board: Board, streams: NDArray[np.uint64], game: int) -> int:
         return _search(self, rules, board)
 
 
 def expectimax(
-    value: Value,
-    depth: int,
-    cutoff: float,
-    ceiling: int,
-    stop: NDArray[np.uint8],
-    timeout: NDArray[np.uint8],
+    value: Value, effort: Effort, ceiling: int, stop: StopFlag, timeout: StopFlag
 ) -> Expectimax:
     # A table that outgrows the processor's cache costs more than its hits save.
-    bits = min(20, 8 + 2 * depth)
-    table = Table(np.zeros(2**bits, _ENTRY), np.uint64(64 - bits), np.ones(1, np.int64))
-    scratch = np.zeros(_DIRECTIONS), np.zeros(_DIRECTIONS, np.int64)
-    return Expectimax(value, int(depth), float(cutoff), ceiling, table, stop, timeout, *scratch)
+    bits = min(18, 6 + 2 * effort.depth)
+    arrays = np.zeros(2**bits, _ENTRY), np.zeros(2**_LEAF_BITS, _LEAF)
+    return Expectimax(
+        value,
+        int(effort.depth),
+        effort.cutoff_at(effort.depth),
+        float(effort.margin or _NO_MARGIN),
+        ceiling,
+        Table(*arrays, np.uint64(64 - bits), np.ones(1, np.int64)),
+        stop.array,
+        timeout.array,
+        worths=np.zeros(_DIRECTIONS),
+        glances=np.zeros((MAX_DEPTH, _DIRECTIONS)),
+        waiting=np.zeros(_DIRECTIONS, np.uint64),
+    )
 
 
 @kernel
@@ -106,40 +138,56 @@ def _expect(search: Expectimax, rules: Rules, after: Board, depth: int, chance: 
     stamp = np.uint32(search.table.searches[0] * _DEPTH_STAMPS + depth)
     if entry.key == key and entry.stamp == stamp:
         return float(entry.worth)
-    if is_set(search.stop) or is_set(search.timeout):
-        return 0.0
-    slot = _ROOT_SLOT + _SLOTS_A_LEVEL * depth
+    slot, glances = _ROOT_SLOT + _SLOTS_A_LEVEL * depth, search.glances[depth]
     empty, cell, total = rules.empty_count(after), -1, 0.0
     for _ in range(empty):
+        if is_set(search.stop) or is_set(search.timeout):
+            return 0.0
         cell = rules.next_empty(after, cell + 1)
         for rank in range(1, 3):
             share = (rules.four if rank == 2 else 1 - rules.four) / empty
             if share == 0:
                 continue
             board = rules.with_rank(after, cell, rank, slot)
-            if depth == 1 or chance * share < search.cutoff:
-                total += share * _best_leaf(search, rules, board, slot + 1)
-                continue
-            best = search.value.dead
-            for direction in range(_DIRECTIONS):
-                child, reward = rules.slide(board, direction, slot + 1)
-                if reward != ILLEGAL:
-                    ahead = _expect(search, rules, child, depth - 1, chance * share)
-                    best = max(best, search.value.reward_weight * reward + ahead)
+            best = _glance(search, rules, board, slot + 1, glances)
+            if depth > 1 and chance * share >= search.cutoff:
+                least, best = best - search.margin, search.value.dead
+                for direction in range(_DIRECTIONS):
+                    if glances[direction] >= least:
+                        child, reward = rules.slide(board, direction, slot + 1)
+                        ahead = _expect(search, rules, child, depth - 1, chance * share)
+                        best = max(best, search.value.reward_weight * reward + ahead)
             total += share * best
     entry.key, entry.stamp, entry.worth = key, stamp, total
     return float(entry.worth)
 
 
 @inlined
-def _best_leaf(search: Expectimax, rules: Rules, board: Board, slot: int) -> float:
-    value, rewards = search.value, search.leaf_rewards
+def _glance(
+    search: Expectimax, rules: Rules, board: Board, slot: int, glances: NDArray[np.float64]
+) -> float:
+    """Fill `glances` with each move's worth by the value alone, and return the board's worth.
+
+    Most afterstates were met before, since different new tiles slide to the same place.
+    """
+    value, leaves, waiting = search.value, search.table.leaves, search.waiting
     for direction in range(_DIRECTIONS):
-        after, rewards[direction] = rules.slide(board, direction, slot)
-        if rewards[direction] != ILLEGAL:
-            value.prepare(rules, after, direction)
+        after, reward = rules.slide(board, direction, slot)
+        glances[direction], waiting[direction] = -np.inf, _NOT_WAITING
+        if reward != ILLEGAL:
+            key = rules.key(after)
+            leaf = leaves[key * _SCATTER >> _LEAF_SHIFT]
+            glances[direction] = value.reward_weight * reward
+            if leaf.key == key:
+                glances[direction] += leaf.worth
+            else:
+                value.prepare(rules, after, direction)
+                waiting[direction] = key
     best = value.dead
     for direction in range(_DIRECTIONS):
-        if rewards[direction] != ILLEGAL:
-            best = max(best, value.reward_weight * rewards[direction] + value.worth(direction))
+        if waiting[direction] != _NOT_WAITING:
+            leaf = leaves[waiting[direction] * _SCATTER >> _LEAF_SHIFT]
+            leaf.key, leaf.worth = waiting[direction], value.worth(direction)
+            glances[direction] += leaf.worth
+        best = max(best, glances[direction])
     return best

@@ -69,7 +69,10 @@ class TupleSet:
 
     @property
     def levels(self) -> int:
-        """How many ranks a cell can show: a multiple of 4, as the index needs."""
+        """How many ranks a cell can show: a multiple of 4, as the index needs.
+
+        Saved models depend on this rule, so changing it means a new format version.
+        """
         return 24 if self.size.cells > 16 else 16 if self.size.cells > 10 else 12
 
     @property

@@ -10,6 +10,7 @@ from plyground.core.errors import PositionError, SpecError, excerpt
 
 MIN_SIDE, MAX_SIDE = 2, 100
 MAX_TILE = 2**40  # Even 100x100 of these keeps every score within 64 bits.
+MAX_RANK = 56  # More than merging all of those can make.
 EMPTY_MARKS = ("0", ".", "_", "-", "\N{MIDDLE DOT}")
 
 _SIZE = re.compile(r"\s*(\d{1,9})\s*(?:[xX*\N{MULTIPLICATION SIGN}]\s*(\d{1,9})\s*)?")

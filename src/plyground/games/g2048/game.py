@@ -11,7 +11,7 @@ import numpy as np
 from plyground.core.errors import IllegalMoveError, PositionError, SpecError, excerpt
 from plyground.core.options import Settings, option
 from plyground.games.g2048 import bitboard, notation
-from plyground.games.g2048.boards import MAX_TILE, Size, TypedBoard
+from plyground.games.g2048.boards import MAX_RANK, MAX_TILE, Size, TypedBoard
 from plyground.games.g2048.grid import GridRules, slide_ranks
 from plyground.games.g2048.rules import ILLEGAL, MOVES, Ranks
 
@@ -113,6 +113,8 @@ class State2048:
     def __post_init__(self) -> None:
         if len(self.ranks) != self.game.shape.cells:
             raise PositionError(f"{len(self.ranks)} cells do not fill a {self.game.shape} board.")
+        if max(self.ranks) > MAX_RANK:
+            raise PositionError(f"A tile of 2^{max(self.ranks)} is too large for any game.")
 
     def __str__(self) -> str:
         return "/".join(" ".join(map(str, row)) for row in self.rows)

@@ -1,0 +1,51 @@
+"""Files of each released format version. They are never rewritten, and must open for good."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import plyground
+
+VERSION_1 = Path(__file__).parent / "v1"
+
+
+@pytest.mark.parametrize(
+    ("size", "board", "values"),
+    [
+        (
+            "4x4",
+            "64 32 8 2/4 16 2 0/2 0 0 0/0 0 0 2",
+            {"up": 6196.0, "left": 6120.0, "right": 5464.0, "down": 4796.0},
+        ),
+        (
+            "3x3",
+            "32 16 4/2 8 0/0 0 2",
+            {"left": 834.375, "up": 824.75, "right": 744.125, "down": 372.875},
+        ),
+        (
+            "5x5",
+            "256 64 16 4 2/2 8 0 0 0/0 0 0 0 0/0 0 4 0 0/0 0 0 0 2",
+            {"up": 8452.0, "left": 7296.0, "down": 6916.0, "right": 5888.0},
+        ),
+    ],
+)
+def test_models_give_the_values_that_they_always_gave(size, board, values):
+    agent = f"ntuple:model={VERSION_1 / f'training-{size}'},depth=1"
+    moves = plyground.hint("2048", board, agent).moves
+    assert {move.move: move.value for move in moves} == pytest.approx(values)
+
+
+def test_a_training_run_resumes(tmp_path):
+    run = shutil.copytree(VERSION_1 / "training-4x4", tmp_path / "run")
+    training = plyground.train("2048", "td:tuples=012+45", out=run, games=50, resume=True)
+    assert (training.resumed_from, training.games) == (40, 50)
+
+
+def test_records_replay_and_their_run_resumes(tmp_path):
+    run = shutil.copytree(VERSION_1 / "evaluation", tmp_path / "run")
+    records = list(plyground.load_records(run))
+    assert [list(plyground.replay(record))[-1].score for record in records] == [32, 48]
+    resumed = plyground.evaluate("2048:size=2x3", "greedy", games=3, out=run, resume=True)
+    assert resumed.results[0].games == 3
+    assert list(plyground.load_records(run))[:2] == records
