@@ -14,7 +14,7 @@ ROUNDS = 5
 
 def training(jobs: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        return plyground.train("2048", "td", out=folder, minutes=0.065, jobs=jobs).moves_per_second
+        return plyground.train("2048", "td", out=folder, minutes=0.05, jobs=jobs).moves_per_second
 
 
 def playing(agent: str, games: int, jobs: int) -> float:
@@ -25,8 +25,8 @@ def playing(agent: str, games: int, jobs: int) -> float:
 
 JOBS = {
     "`train 2048 td`": training,
-    "`eval 2048 ntuple:depth=1`": lambda jobs: playing("ntuple:depth=1", 600, jobs),
-    "`eval 2048 best`": lambda jobs: playing("best", 4, jobs),
+    "`eval 2048 ntuple:depth=1`": lambda jobs: playing("ntuple:depth=1", 300, jobs),
+    "`eval 2048 best`": lambda jobs: playing("best", 3, jobs),
 }
 
 

@@ -1,11 +1,13 @@
+import json
 import os
 import random
 import threading
 
+import numpy as np
 import pytest
 
 import plyground
-from plyground import RESIGN, AgentError, FileError, SpecError, evaluate
+from plyground import RESIGN, AgentError, FileError, MoveValue, SpecError, evaluate
 
 SOURCE = """
 import dataclasses
@@ -71,7 +73,7 @@ def test_resigning_keeps_the_score():
         (lambda state: None, "returned the illegal move None"),
         (
             lambda state: 1 / 0,
-            r"raised ZeroDivisionError: division by zero \(test_users_agents.py, line",
+            "raised ZeroDivisionError: division by zero",
         ),
         (lambda state: __import__("sys").exit(3), "raised SystemExit"),
     ],
@@ -84,6 +86,23 @@ def test_a_fault_is_reported_with_its_seed_and_position(agent, cause):
         evaluate("2048", agent, games=3, seed=7, jobs=1)
     with pytest.raises(AgentError, match=f"{cause}.* in the position '{position}'"):
         plyground.hint("2048", None, agent, seed=7)
+
+
+def test_a_fault_names_the_line_in_the_users_file(source):
+    with pytest.raises(AgentError, match=r"raised IndexError.*\(random.py, line 6\)"):
+        evaluate("2048", f"{source}:play:side=9", jobs=1)
+
+
+def test_a_users_values_become_plain_numbers():
+    class Odd(plyground.Agent):
+        def choose(self, state):
+            return "right"
+
+        def analyse(self, state):
+            return [MoveValue("right", np.float32(2)), MoveValue("down", -np.inf)]
+
+    values = [move.value for move in plyground.hint("2048", "2 0/0 0", Odd).moves]
+    assert json.dumps(values) == "[2.0, null]"
 
 
 def test_a_worker_that_dies_is_reported():

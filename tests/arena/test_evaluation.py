@@ -1,5 +1,6 @@
 import dataclasses
 import multiprocessing
+import shutil
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 
@@ -87,14 +88,18 @@ def test_a_run_cut_anywhere_resumes_to_the_same_results(tmp_path, kept):
 
 
 def test_games_before_a_fault_are_kept(tmp_path):
-    def tires(state):
-        return "oops" if state.score > 2000 else state.legal_moves[-1]
+    class Tires(plyground.Agent):
+        games = 0
 
-    with pytest.raises(AgentError, match="in game") as error:
-        evaluate("2048", tires, games=100, seed=5, jobs=1, out=tmp_path)
-    failed = int(str(error.value).split("in game ")[1].split()[0])
-    assert [record.number for record in load_records(tmp_path)] == list(range(failed))
-    assert failed > 0
+        def reset(self, seed):
+            self.games += 1
+
+        def choose(self, state):
+            return "oops" if self.games > 3 else state.legal_moves[0]
+
+    with pytest.raises(AgentError, match="in game 3"):
+        evaluate("2048", Tires, jobs=1, out=tmp_path)
+    assert [record.number for record in load_records(tmp_path)] == [0, 1, 2]
 
 
 def test_a_folder_is_protected(tmp_path):
@@ -119,6 +124,16 @@ def test_another_programs_settings_are_never_replaced(tmp_path):
     with pytest.raises(FileError, match="not a Plyground run"):
         evaluate("2048", "random", out=tmp_path, overwrite=True)
     assert (tmp_path / "settings.json").read_text() == '{"theme": "dark"}'
+
+
+def test_overwriting_never_removes_a_model(small_models, tmp_path):
+    run = shutil.copytree(small_models["4x4"], tmp_path / "run")
+    with pytest.raises(FileError, match="holds a run that is no evaluation"):
+        evaluate("2048", f"ntuple:model={run}", out=run, overwrite=True)
+    (run / "settings.json").unlink()
+    with pytest.raises(FileError, match="of no known run"):
+        evaluate("2048", "random", out=run, overwrite=True)
+    assert (run / "model.safetensors").exists()
 
 
 @pytest.mark.parametrize("line", ["garbage\n", "{}\n", "[1]\n", None])

@@ -127,6 +127,14 @@ def test_the_target_tile_ends_the_game_as_a_win():
     assert (rates[32], rates[64]) == (1, 0)
 
 
+def test_an_afterstate_or_an_impossible_tile_is_no_position():
+    state = load_state("2048", "2 2/0 0")
+    with pytest.raises(plyground.PositionError, match="awaits its new tile"):
+        plyground.hint("2048", state.play("left"))
+    with pytest.raises(plyground.PositionError, match="too large"):
+        plyground.State2048(state.game, bytes([200, 0, 0, 0]))
+
+
 def test_states_are_values():
     state = load_state("2048", "2 2/0 4")
     assert state.legal_moves

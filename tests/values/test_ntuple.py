@@ -82,7 +82,7 @@ def test_tuple_sets(size, text, expected):
         ((4, 4), "012g", "Unknown"),
         ((4, 4), "0110", "repeats a cell"),
         ((4, 4), "0123456", "more than 6 cells"),
-        ((4, 4), "+", "1 to 24 tuples"),
+        ((4, 4), "+", "1 to 32 tuples"),
         ((5, 5), "blocks", "the limit is"),
         ((7, 7), "lines", "at most 36 cells"),
     ],

@@ -13,7 +13,7 @@ from plyground.search.expectimax import MAX_DEPTH, NEVER_DOWNGRADE, Effort
 from plyground.values.order import order_for
 
 # With this cut-off only crowded boards, where games are lost, are searched to the full depth.
-_STANDARD = NTuple(depth=4, cutoff=0.04, margin=500)
+_STANDARD = NTuple(depth=4, cutoff=0.06, margin=1000)
 # The most cells, and the depth that keeps a move on such a board within about a millisecond.
 _DEPTHS = ((6, 7), (9, 4), (16, 3), (49, 2))
 

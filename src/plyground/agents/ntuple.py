@@ -37,7 +37,7 @@ class NTuple(BuiltinRecipe):
     )
     downgrade: int | None = option(
         None,
-        "Halve large tiles once this tile is on the board. Default and most: 32768 on 4x4.",
+        "Halve large tiles once this tile is on the board. On 4x4: 16384, or at most 32768.",
         (16, MAX_TILE),
     )
 
@@ -54,12 +54,15 @@ class NTuple(BuiltinRecipe):
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
         network = self._network(game)
-        ceiling = self.downgrade.bit_length() - 1 if self.downgrade else network.ceiling
+        # The stage below the ceiling is the least trained, and the one before it plays it better.
+        ceiling = self.downgrade.bit_length() - 1 if self.downgrade else network.ceiling - 1
         if ceiling > network.ceiling:
             raise SpecError(f"downgrade may be at most {1 << network.ceiling} for this network.")
         depth = self.depth or (MAX_DEPTH if self.time else _DEFAULT_DEPTH)
         effort = Effort(depth, self.time, self.cutoff, self.margin)
-        return searching_agent(game, network.value(), "points still to come", effort, ceiling, stop)
+        return searching_agent(
+            game, network.value(), "estimated points still to come", effort, ceiling, stop
+        )
 
     def _network(self, game: Game2048) -> Network:
         if self.model is None:

@@ -1,9 +1,9 @@
 """Expectimax for 2048, over any rules and any value.
 
 Depth counts the player's moves, so depth 1 takes the best reward plus afterstate value. A line
-whose chance falls under the cut-off is given one more move and then valued as a leaf. Past the first
-move, a move is searched only if the value puts it within a margin of the best. The target tile is
-ignored: the way to it is to play on well.
+whose chance falls under the cut-off is given one more move and then valued as a leaf. Past the
+first move, a move is searched only if the value puts it within a margin of the best. The target
+tile is ignored: the way to it is to play on well.
 """
 
 from dataclasses import dataclass

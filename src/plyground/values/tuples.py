@@ -20,7 +20,7 @@ from plyground.games.g2048.boards import Size
 
 MAX_CELLS = 36
 MAX_LENGTH = 6
-MAX_TUPLES = 24
+MAX_TUPLES = 32
 MAX_WEIGHTS = 2**28
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 

@@ -27,7 +27,7 @@ def read_board(text: str, expected: Size | None) -> TypedBoard:
         raise PositionError(f"A position may have at most {MAX_BOARD_CHARACTERS:,} characters.")
     if saved := _SAVED_GAME.search(text):
         return _read_saved_game(text[saved.start() : text.rfind("}") + 1], expected)
-    lines = board_lines(text)
+    lines, titled = board_lines(text)
     boards = _successes([functools.partial(board_of, rows, expected) for rows in tables_in(lines)])
     if len(set(boards)) > 1:
         raise PositionError(
@@ -40,6 +40,11 @@ def read_board(text: str, expected: Size | None) -> TypedBoard:
             f"The text could be one {size} board or {len(heights)} square ones. "
             f"Give one board, or the size, as in 2048:size={size}."
         )
+    if not expected and titled and size.rows != size.columns and not lines[0].strip(",;\t "):
+        raise PositionError(
+            f"The line of separators below the title could be a gap or a row of a {size} board. "
+            f"Remove it, or give the size, as in 2048:size={size}."
+        )
     return boards[0]
 
 
@@ -51,12 +56,15 @@ def read_boards(text: str, expected: Size | None) -> list[TypedBoard]:
         return _read_all(
             [text] if one_over_many_lines else list(filter(str.strip, texts)), expected
         )
-    blocks = _blocks(board_lines(text))
+    blocks = _blocks(board_lines(text)[0])
     if not blocks:
         raise PositionError("The file holds no positions.")
     by_line = list(itertools.chain.from_iterable(blocks))
-    # With a blank line after every line, the blank lines set nothing apart.
-    by_block = ["\n".join(block) for block in (blocks if len(blocks) < len(by_line) else [by_line])]
+    # Blank lines set nothing apart if they follow every line, or lie within one square board.
+    one_board = (
+        len(blocks) in (1, len(by_line)) or _size_read(text, expected) == (len(by_line),) * 2
+    )
+    by_block = [text] if one_board else ["\n".join(block) for block in blocks]
     readings = [by_line, by_block] if _is_whole_board(by_line[0], expected) else [by_block]
     found = _successes([functools.partial(_read_all, texts, expected) for texts in readings])
     usual = [boards for boards in found if boards[0].size == Size(4, 4)]
@@ -72,13 +80,19 @@ def _blocks(lines: Sequence[str]) -> list[list[str]]:
     return [list(block) for filled, block in itertools.groupby(lines, bool) if filled]
 
 
+def _size_read(text: str, expected: Size | None) -> Size | None:
+    try:
+        return read_board(text, expected).size
+    except PositionError:
+        return None
+
+
 def _is_whole_board(line: str, expected: Size | None) -> bool:
     """Four cells are a row of a 4x4 board, unless they are given as 2x2 or printed as such."""
-    try:
-        size = read_board(line, expected).size
-    except PositionError:
-        return False
-    return bool(expected) or size != Size(2, 2) or bool(re.fullmatch(r"\d+ \d+/\d+ \d+", line))
+    size = _size_read(line, expected)
+    if size == Size(2, 2) and not expected:
+        return bool(re.fullmatch(r"\d+ \d+/\d+ \d+", line))
+    return size is not None
 
 
 def _read_all(texts: Sequence[str], expected: Size | None) -> list[TypedBoard]:

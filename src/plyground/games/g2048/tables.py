@@ -7,7 +7,7 @@ import itertools
 import re
 from collections.abc import Sequence
 
-from plyground.core.errors import PositionError
+from plyground.core.errors import PositionError, excerpt
 from plyground.games.g2048.boards import EMPTY_MARKS, MAX_SIDE, rank_of
 
 Table = list[list[str]]
@@ -19,20 +19,23 @@ _TABBED_CELLS = re.compile(r"[^\s,;|/] *\t\s*[^\s,;|/]|\t\t")
 _FULL_LIST = re.compile(r"[^,;]++(?:[,;][^,;]++)*+[,;]?")
 _INNER_BRACKETS = re.compile(r"\[([^\[\]]*+)\]")
 _NUMPY_WRAPPING = re.compile(r"\b(?:np\.|numpy\.)?array(?=\()|, ?dtype=[\w.]+")
-_COMMENT = re.compile(r"#+(?:\s.*|[a-zA-Z]{4}.*)?")
+_COMMENT = re.compile(r"#+(?:\s.*|[a-zA-Z]{4}.*)?|```\w*")
 _RULE_LINE = re.compile(r"(?=\+[-=]|(?=.*[+|]).*(?:--|==))[-=+|: ]+|(?=.*[─━])[ \u2500-\u257f]+")
 _PLAIN_CHARACTERS = str.maketrans("(){}│┃\xa0", "[][]|| ", "\"'\ufeff")
 
 
-def board_lines(text: str) -> list[str]:
-    """The lines below any title, with blank ones as ''. Tabs stay: they can mark empty cells."""
+def board_lines(text: str) -> tuple[list[str], bool]:
+    """The lines below any title, with blank ones as '', and whether there was a title.
+
+    Tabs stay, because they can mark empty cells.
+    """
     plain = _NUMPY_WRAPPING.sub("", text).translate(_PLAIN_CHARACTERS)
     lines = [line.strip(" ") for line in plain.splitlines()]
     lines = [line for line in lines if not (_COMMENT.fullmatch(line) or _RULE_LINE.fullmatch(line))]
     filled = [line for line in lines if line]
     width = _cell_count(filled[-1]) if filled else 0
     first = next((n for n, line in enumerate(lines) if line and not _is_title(line, width)), None)
-    return filled if first is None else lines[first:]
+    return (filled, False) if first is None else (lines[first:], any(lines[:first]))
 
 
 def tables_in(lines: Sequence[str]) -> list[Table]:
@@ -112,9 +115,10 @@ def _rows(lines: list[str], marks: str) -> list[str]:
         return lines
     pieces = [re.split(f"[{marks}]", line.strip(marks + " ")) for line in lines]
     if len(lines) > 1 and any(len(piece) > 1 for piece in pieces):
+        odd = max(lines, key=lambda line: len(set(line) & set(_SEPARATORS + " ")))
         raise PositionError(
-            "The lines mix two kinds of separator, so they could be rows or several boards. "
-            "Write one board, with one separator between its cells."
+            f"The lines mix two kinds of separator, as in {excerpt(odd)}. Write one board, with "
+            "one separator between its cells and none inside them."
         )
     return list(itertools.chain.from_iterable(pieces))
 
