@@ -60,7 +60,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("peer", type=Path)
     parser.add_argument("--tuples", nargs="+", default=["4x6", "8x6"])
-    parser.add_argument("--games", type=int, default=1200)
+    parser.add_argument("--games", type=int, default=2000)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     print("| Tuples | Threads | Job | Plyground | TDL2048+ | Ratio (range) |\n" + "|---" * 6 + "|")

@@ -71,8 +71,9 @@ class _Trainer:
         tuples = TupleSet.parse(method.tuples or "", game.shape)
         strong_score = 2.0 ** min(game.shape.cells + 3, 23)
         unit = strong_score / _WEIGHT_STEPS / tuples.feature_count
-        self._network = Network(tuples, np.zeros(tuples.weight_count, np.int16), unit)
-        self._sums = np.zeros(tuples.weight_count, np.int32)
+        # Filled, not merely reserved, so that a lack of memory shows now and not mid-run.
+        self._network = Network(tuples, np.full(tuples.weight_count, 0, np.int16), unit)
+        self._sums = np.full(tuples.weight_count, 0, np.int32)
         self._stop, self._timeout = stop, StopFlag()
         self._workers: list[tuple[Any, td_kernel.Learner]] = []
         for _ in range(jobs):
