@@ -15,6 +15,14 @@ import plyground
 TRAIN = ["train", "2048", "td:tuples=lines+squares", "--json", "--out"]
 
 
+@pytest.fixture(autouse=True)
+def hear_ctrl_c():
+    """A shell ignores SIGINT in a background job, and the commands would inherit that."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
 def start(*words, **options):
     command = [sys.executable, "-m", "plyground", *map(str, words)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

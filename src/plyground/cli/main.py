@@ -1,5 +1,6 @@
 """The commands and their flags. Each imports what it needs when it runs, to keep help quick."""
 
+import gc
 import os
 import re
 import sys
@@ -198,4 +199,10 @@ def _position_text(words: list[str] | None) -> str | None:
 
 
 def main() -> None:
-    app(prog_name="plyground")
+    # Loading Numba makes many objects and no garbage. Sweeping them, during the load and again at
+    # exit, is a large share of a short command's time.
+    gc.set_threshold(200_000)
+    try:
+        app(prog_name="plyground")
+    finally:
+        gc.freeze()
