@@ -59,7 +59,7 @@ def ours(tuples: str, jobs: int, games: int, folder: Path) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("peer", type=Path)
-    parser.add_argument("--tuples", nargs="+", default=["4x6", "8x6"])
+    parser.add_argument("--tuples", nargs="+", default=["4x6"])
     parser.add_argument("--games", type=int, default=2000)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
