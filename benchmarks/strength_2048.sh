@@ -5,7 +5,6 @@ set -euo pipefail
 case "${1:-}" in
 shipped)
     plyground eval 2048 best --games 200 --seed 2001
-    plyground eval 2048 ntuple:depth=1 --games 1000 --seed 2001
     ;;
 sizes)
     for size in 2x2 3x3 3x4; do
