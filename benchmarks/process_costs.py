@@ -36,6 +36,8 @@ def report(name: str, runs: list[tuple[float, float]]) -> None:
 
 
 def main() -> None:
+    # A shell's background job ignores Ctrl-C, and the commands would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     print("| Command | Seconds | Peak MB |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["PLYGROUND_CACHE"] = folder
