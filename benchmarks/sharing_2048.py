@@ -47,7 +47,7 @@ def main() -> None:
     def speed(jobs: int) -> float:
         nonlocal games
         trainer._workers, began = workers[:jobs], time.perf_counter()
-        done = trainer.train(games, MAX_GAMES, SECONDS)
+        done = trainer.play(games, MAX_GAMES, SECONDS)
         games += done.games
         return done.moves / (time.perf_counter() - began)
 

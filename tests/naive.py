@@ -84,3 +84,40 @@ def boards(draw, rows=None, columns=None, top_rank=17):
     )
     cells[draw(st.integers(0, len(cells) - 1))] = tiles[0]
     return [cells[first : first + columns] for first in range(0, len(cells), columns)]
+
+
+def snake_paths(height, width):
+    paths = []
+    for rows in (range(height), range(height)[::-1]):
+        for columns in (range(width), range(width)[::-1]):
+            paths.append([(r, c) for n, r in enumerate(rows) for c in columns[:: (-1) ** n]])
+            paths.append([(r, c) for n, c in enumerate(columns) for r in rows[:: (-1) ** n]])
+    return paths
+
+
+def snake(rows, ratio=0.25, count=8):
+    """The score and the path that gives it."""
+    scored = [
+        (sum(rows[r][c] * ratio**k for k, (r, c) in enumerate(path)), path)
+        for path in snake_paths(len(rows), len(rows[0]))[:count]
+    ]
+    return max(scored, key=lambda pair: pair[0])
+
+
+def searched(worth, after, depth, combine, dead):
+    """An afterstate's worth, where `combine` joins the (worth, chance) of each new tile."""
+    if depth == 0:
+        return worth(after)
+    outcomes = []
+    for board, chance in spawns(after, 0.1):
+        lines = [searched(worth, a, depth - 1, combine, dead) for a, _ in slides(board).values()]
+        outcomes.append((max(lines) if lines else dead(board, depth), chance))
+    return combine(outcomes)
+
+
+def worst(outcomes):
+    return min(worth for worth, _ in outcomes)
+
+
+def mean(outcomes):
+    return sum(worth * chance for worth, chance in outcomes)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from plyground.api.evaluating import evaluate, load_records, replay
     from plyground.api.hints import Hint, MoveHint, hint
     from plyground.api.lookup import describe, load_agent, load_game, load_state
+    from plyground.api.solving import Solution, solve
     from plyground.api.training import train
     from plyground.arena.records import Record
     from plyground.arena.results import Difference, Evaluation, Result
@@ -48,6 +49,7 @@ __all__ = [
     "PositionError",
     "Record",
     "Result",
+    "Solution",
     "SpecError",
     "State2048",
     "Training",
@@ -59,6 +61,7 @@ __all__ = [
     "load_records",
     "load_state",
     "replay",
+    "solve",
     "train",
 ]
 # The lightest come first, since each is imported until the name is found.
@@ -67,6 +70,7 @@ _HOMES = (
     "core.agent",
     "api.lookup",
     "api.hints",
+    "api.solving",
     "api.training",
     "api.evaluating",
     "arena.results",

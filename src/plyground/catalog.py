@@ -5,36 +5,65 @@ A spec is `name` or `name:key=value,key=value`. A user's agent is `file.py:Name`
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from plyground.agents.baselines import Greedy, Random
 from plyground.agents.best import Best
+from plyground.agents.chain import Chain
+from plyground.agents.classic_searches import Expectimax, Minimax, MonteCarlo
+from plyground.agents.evolved import Evolved
+from plyground.agents.forest import Forest
 from plyground.agents.ntuple import NTuple
+from plyground.agents.perfect import Perfect, solve_state
+from plyground.agents.snake import Snake
 from plyground.agents.users import UserObject, UserSource, name_of
 from plyground.core.agent import Entrant
 from plyground.core.errors import SpecError, excerpt, unknown
 from plyground.core.game import Game
+from plyground.core.threads import StopFlag
 from plyground.games.g2048.game import Game2048
+from plyground.learn.evolve import Evolve
+from plyground.learn.forest import FitForest
 from plyground.learn.run import Method
 from plyground.learn.td import TemporalDifference
 
 MAX_SPEC_CHARACTERS = 4096
 _Value = TypeVar("_Value")
+Solver = Callable[[Any, StopFlag], tuple[float, str | None]]
 
 
 class _Entry(NamedTuple):
     game: Any
     agents: Mapping[str, Any]
-    methods: Mapping[str, Any]
+    methods: Mapping[str, tuple[Any, str]]  # The settings, and the agent that plays its models.
+    solver: Solver
 
 
 _GAMES = {
     "2048": _Entry(
         Game2048,
-        agents={"best": Best, "ntuple": NTuple, "greedy": Greedy, "random": Random},
-        methods={"td": TemporalDifference},
+        agents={
+            "best": Best,
+            "ntuple": NTuple,
+            "expectimax": Expectimax,
+            "minimax": Minimax,
+            "montecarlo": MonteCarlo,
+            "snake": Snake,
+            "chain": Chain,
+            "evolved": Evolved,
+            "forest": Forest,
+            "perfect": Perfect,
+            "greedy": Greedy,
+            "random": Random,
+        },
+        methods={
+            "td": (TemporalDifference, "ntuple"),
+            "evolve": (Evolve, "evolved"),
+            "forest": (FitForest, "forest"),
+        },
+        solver=solve_state,
     ),
 }
 
@@ -51,7 +80,7 @@ def describe_players(game: Game) -> dict[str, list[dict[str, Any]]]:
     entry = _entry_of(game)
     return {
         "agents": [settings.describe(name) for name, settings in entry.agents.items()],
-        "methods": [settings.describe(name) for name, settings in entry.methods.items()],
+        "methods": [settings.describe(name) for name, (settings, _) in entry.methods.items()],
     }
 
 
@@ -61,10 +90,15 @@ def find_game(spec: str) -> Game:
     return game
 
 
-def find_method(game: Game, spec: str) -> tuple[str, Method]:
+def find_method(game: Game, spec: str) -> tuple[str, Method, str]:
+    """A method's name and settings, and the name of the agent that plays its models."""
     name, options = _split(spec)
-    settings = _look_up("method", name, _entry_of(game).methods)
-    return name, settings.from_text(name, _options(options))
+    settings, agent = _look_up("method", name, _entry_of(game).methods)
+    return name, settings.from_text(name, _options(options)), agent
+
+
+def find_solver(game: Game) -> Solver:
+    return _entry_of(game).solver
 
 
 def find_agent(game: Game, spec: object) -> Entrant:

@@ -4,11 +4,12 @@ from hypothesis import given, settings
 
 import plyground
 from plyground import SpecError, load_agent, load_game, load_state
-from plyground.agents import builtin
 from plyground.core.playing import Deal, Terms, play_game
 from plyground.core.threads import StopFlag
+from plyground.games.g2048 import episodes
 from plyground.values import ntuple_file
 
+CLASSICS = ["chain", "snake:depth=2", "minimax:depth=2", "montecarlo:playouts=3"]
 HUGE_BOARDS = [
     "131072 65536 32768 16384/1024 2048 4096 8192/512 256 128 64/4 4 16 32",
     "65536 65536 0 0/0 0 0 0/0 0 0 0/0 0 0 2",
@@ -35,13 +36,23 @@ def test_a_kernel_plays_the_same_games_as_python(game, spec):
     assert all(played.moves for played in both_paths(game, spec))
 
 
+@pytest.mark.parametrize("spec", [*CLASSICS, "expectimax:offset=4,least=1"])
+def test_a_classic_plays_the_same_games_in_a_batch(spec):
+    assert all(played.moves > 50 for played in both_paths("2048", spec, max_moves=150))
+
+
+@pytest.mark.parametrize("spec", [*CLASSICS, "perfect"])
+def test_a_classic_plays_the_same_games_on_a_grid(spec):
+    assert all(played.ending == "over" for played in both_paths("2048:size=2x3", spec))
+
+
 def test_games_go_on_across_a_full_trace(monkeypatch):
-    monkeypatch.setattr(builtin, "_TRACE_LENGTH", 17)
+    monkeypatch.setattr(episodes, "TRACE_LENGTH", 17)
     both_paths("2048", "greedy")
     both_paths("2048:target=16", "greedy")
 
 
-@pytest.mark.parametrize("spec", ["greedy", "best"])
+@pytest.mark.parametrize("spec", ["greedy", "best", "chain", "snake"])
 @pytest.mark.parametrize(
     "position",
     [
@@ -62,7 +73,10 @@ def test_a_game_that_starts_over(game, position):
     }
 
 
-@pytest.mark.parametrize("spec", ["random", "greedy", "ntuple:depth=1", "best", "best:time=0.005"])
+@pytest.mark.parametrize(
+    "spec",
+    ["random", "greedy", "ntuple:depth=1", "best", "best:time=0.005", "expectimax", *CLASSICS],
+)
 @pytest.mark.parametrize("board", HUGE_BOARDS)
 def test_every_agent_answers_about_huge_tiles(spec, board):
     hint = plyground.hint("2048", board, spec)

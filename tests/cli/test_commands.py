@@ -24,7 +24,8 @@ def data(command, *words, stdin=None):
 def test_list():
     assert [game["name"] for game in data("list")["games"]] == ["2048"]
     listed = data("list", "2048")
-    assert {agent["name"] for agent in listed["agents"]} == {"best", "ntuple", "greedy", "random"}
+    assert {agent["name"] for agent in listed["agents"]} >= {"best", "ntuple", "chain", "random"}
+    assert [method["name"] for method in listed["methods"]] == ["td", "evolve", "forest"]
     assert all(
         entry["summary"] and "options" in entry for entry in listed["agents"] + listed["methods"]
     )
@@ -65,6 +66,38 @@ def test_hint():
     assert (over["best"], over["moves"]) == (None, [])
 
 
+def test_a_hint_draws_the_chain_and_names_its_rule():
+    words = "2048", "64 32 16 8/0 2 4 4/0 0 2 0/0 0 0 0", "--agent", "chain"
+    assert data("hint", *words)["moves"][0]["cells"] == [
+        [0, 0],
+        [0, 1],
+        [0, 2],
+        [0, 3],
+        [1, 3],
+        [1, 2],
+    ]
+    lines = run("hint", *words).stdout.splitlines()
+    assert [line.split()[4:] for line in lines[:2]] == [list("1234"), list("..65")]
+    assert "down: ruled out by merge." in lines
+
+
+def test_solve():
+    assert data("solve", "2048:size=2x2")["value"] == pytest.approx(66.964149, abs=5e-7)
+    assert "66.964149 points" in run("solve", "2048:size=2x2").stdout
+    solved = data("solve", "2048", "16 16/4 8")
+    assert (solved["best"] in ("left", "right"), solved["value"] > 32) == (True, True)
+    assert [data("solve", "2048", "2 4/4 2")[key] for key in ("value", "best")] == [0, None]
+
+
+def test_training_names_the_agent_that_plays_its_model(tmp_path):
+    shown = run("train", "2048", "evolve:population=9,generations=2", "--out", tmp_path).stdout
+    assert f"plyground eval 2048 evolved:model={tmp_path}" in shown
+    assert (
+        data("eval", "2048", f"evolved:model={tmp_path}", "--scoring-games")["results"][0]["games"]
+        == 1
+    )
+
+
 def test_eval():
     output = data("eval", "2048", "greedy", "random", "--games", 30)
     result = output["results"][0]
@@ -97,6 +130,7 @@ def test_train(tmp_path):
         (["show", "2048", "2 3/0 0"], "'3' in row 1"),
         (["show", "2048", "boards/mine.txt"], "There is no file boards/mine.txt"),
         (["show", "2048", "/"], "Cannot read /"),
+        (["solve", "2048"], "4x4 is too large to solve"),
         (["show", "chess"], "Unknown game"),
         (["hint", "2048", "--agent", "ntuple:model=nowhere"], "nowhere"),
         (["eval", "2048", "random", "--games", "0"], "games must be"),

@@ -56,7 +56,7 @@ def test_the_kernel_learns_as_its_naive_twin(size):
     twin = Network(tuples, np.zeros(tuples.weight_count, np.int16), learner.network.unit)
     sums = np.zeros((2, tuples.weight_count), np.int64)
     for number in range(6):
-        trainer.train(number, number + 1, 60)
+        trainer.play(number, number + 1, 60)
         with np.errstate(over="ignore"):
             stream = Stream(int(td_kernel.game_seed(learner.seed, number)))
         naive_game(game, twin, sums, stream, learner.coherence.error_unit)

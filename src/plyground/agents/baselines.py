@@ -6,17 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plyground.agents.builtin import BuiltinRecipe, KernelAgent
+from plyground.agents.builtin import BuiltinRecipe
+from plyground.agents.kernel_agent import KernelAgent
 from plyground.core.agent import Agent, MoveValue
 from plyground.core.compiling import with_methods
 from plyground.core.kernel_random import below, draw
-from plyground.core.seeding import Stream
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.episodes import FIRST_POLICY_SLOT, NO_MOVE
 from plyground.games.g2048.game import Game2048, State2048
-from plyground.games.g2048.rules import ILLEGAL, MOVES, Board, Rules
-
-_DIRECTIONS = len(MOVES)
+from plyground.games.g2048.rules import DIRECTIONS, ILLEGAL, Board, Rules
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class Random(BuiltinRecipe):
     """Any legal move, each as likely as another."""
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
-        return _baseline(game, greedy=False)
+        return _Baseline(game, stop, greedy=False)
 
 
 @dataclass(frozen=True)
@@ -32,20 +30,15 @@ class Greedy(BuiltinRecipe):
     """The move that scores most now, with ties broken at random."""
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
-        return _baseline(game, greedy=True)
+        return _Baseline(game, stop, greedy=True)
 
 
-def _baseline(game: Game2048, greedy: bool) -> Agent:
-    rules = game.fastest_rules(FIRST_POLICY_SLOT + 1)
-    return KernelAgent(game, _Mover(greedy), rules, BaselinePolicy(greedy))
+class _Baseline(KernelAgent):
+    """Single moves are made in Python, which is quicker than a call into a kernel."""
 
-
-class _Mover(Agent):
-    def __init__(self, greedy: bool) -> None:
-        self._greedy, self._stream = greedy, Stream(0)
-
-    def reset(self, seed: int) -> None:
-        self._stream = Stream(seed)
+    def __init__(self, game: Game2048, stop: StopFlag, greedy: bool) -> None:
+        super().__init__(game, BaselinePolicy(greedy), FIRST_POLICY_SLOT + 1, stop)
+        self._greedy = greedy
 
     def choose(self, state: State2048) -> str:
         return self.analyse(state)[0].move
@@ -56,7 +49,7 @@ class _Mover(Agent):
             for move in state.legal_moves
         }
         tied = [move for move, value in values.items() if value == max(values.values())]
-        chosen = tied[(self._stream.draw() >> 32) * len(tied) >> 32]
+        chosen = tied[(self.stream.draw() >> 32) * len(tied) >> 32]
         reason = "the points that the move scores" if self._greedy else "all moves are equal"
         ranked = sorted(values, key=lambda move: (move != chosen, -values[move]))
         return [MoveValue(move, float(values[move]), reason) for move in ranked]
@@ -68,7 +61,7 @@ class BaselinePolicy(NamedTuple):
 
     def choose(self, rules: Rules, board: Board, streams: NDArray[np.uint64], game: int) -> int:
         best, tied, count = 0, 0, 0  # `tied` holds the best directions, two bits each.
-        for direction in range(_DIRECTIONS):
+        for direction in range(DIRECTIONS):
             reward = rules.slide(board, direction, FIRST_POLICY_SLOT)[1]
             value = reward if self.greedy or reward == ILLEGAL else 0
             if value > best:

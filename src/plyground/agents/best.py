@@ -4,18 +4,17 @@ from dataclasses import dataclass
 
 from plyground.agents.builtin import BuiltinRecipe
 from plyground.agents.ntuple import NTuple
-from plyground.agents.searching import DEPTH_LIMITS, TIME_LIMITS, searching_agent
+from plyground.agents.searching import DEPTH_LIMITS, TIME_LIMITS, SearchingAgent
 from plyground.core.agent import Agent
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.game import DEFAULT_SIZE, Game2048
-from plyground.search.expectimax import MAX_DEPTH, NEVER_DOWNGRADE, Effort
+from plyground.search.effort import MAX_DEPTH, Effort, depth_by_size
+from plyground.search.expectimax import expectimax
 from plyground.values.order import order_for
 
 # With this cut-off only crowded boards, where games are lost, are searched to the full depth.
 _STANDARD = NTuple(depth=4, cutoff=0.06, margin=1000)
-# The most cells, and the depth that keeps a move on such a board within about a millisecond.
-_DEPTHS = ((6, 7), (9, 4), (16, 3), (49, 2))
 
 
 @dataclass(frozen=True)
@@ -34,8 +33,10 @@ class Best(BuiltinRecipe):
         if game.shape == DEFAULT_SIZE:
             chosen = NTuple(depth=depth, time=self.time, margin=_STANDARD.margin)
             return (chosen if depth else _STANDARD).build(game, stop)
-        depth = depth or next((deep for cells, deep in _DEPTHS if game.shape.cells <= cells), 1)
+        depth = depth or depth_by_size(game.shape)
         # No cut-off: this value drifts from move to move, so lines must end at one depth.
         effort = Effort(depth, self.time, cutoff=0)
         unit = "order of the tiles (0 would be perfect)"
-        return searching_agent(game, order_for(game.shape), unit, effort, NEVER_DOWNGRADE, stop)
+        return SearchingAgent(
+            game, expectimax(order_for(game.shape), effort, stop), unit, effort, stop
+        )

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 
-from plyground.agents.builtin import BuiltinRecipe
-from plyground.agents.searching import DEPTH_LIMITS, TIME_LIMITS, searching_agent
+from plyground.agents.builtin import BuiltinRecipe, check_model_size
+from plyground.agents.searching import DEPTH_LIMITS, TIME_LIMITS, SearchingAgent
 from plyground.core.agent import Agent
 from plyground.core.errors import SpecError
-from plyground.core.models import model_path
+from plyground.core.models import model_identity, model_path
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.boards import MAX_TILE
 from plyground.games.g2048.game import DEFAULT_SIZE, Game2048
-from plyground.search.expectimax import MAX_DEPTH, Effort
+from plyground.search.effort import MAX_DEPTH, Effort
+from plyground.search.expectimax import expectimax
 from plyground.values import ntuple_file
 from plyground.values.ntuple import Network
 
@@ -50,7 +51,7 @@ class NTuple(BuiltinRecipe):
     def identity(self) -> str:
         if self.model is None:
             return f"{super().identity} weights={ntuple_file.shipped_identity()}"
-        return f"{super().identity} weights={ntuple_file.model_identity(model_path(self.model))}"
+        return f"{super().identity} weights={model_identity(model_path(self.model))}"
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
         network = self._network(game)
@@ -60,9 +61,8 @@ class NTuple(BuiltinRecipe):
             raise SpecError(f"downgrade may be at most {1 << network.ceiling} for this network.")
         depth = self.depth or (MAX_DEPTH if self.time else _DEFAULT_DEPTH)
         effort = Effort(depth, self.time, self.cutoff, self.margin)
-        return searching_agent(
-            game, network.value(), "estimated points still to come", effort, ceiling, stop
-        )
+        search = expectimax(network.value(), effort, stop, ceiling)
+        return SearchingAgent(game, search, "estimated points still to come", effort, stop, ceiling)
 
     def _network(self, game: Game2048) -> Network:
         if self.model is None:
@@ -73,9 +73,5 @@ class NTuple(BuiltinRecipe):
                 )
             return ntuple_file.shipped_network()
         network = ntuple_file.load_network(model_path(self.model))
-        if network.tuples.size != game.shape:
-            raise SpecError(
-                f"The model {self.model} plays {network.tuples.size}, not {game.shape}. "
-                f"Name the game as 2048:size={network.tuples.size}."
-            )
+        check_model_size(self.model, network.tuples.size, game)
         return network

@@ -1,80 +1,92 @@
-"""An agent that plays 2048 by expectimax over a value, to a depth or for a time."""
+"""An agent that plays 2048 by a search over a value, to a depth or for a time."""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from plyground.agents.builtin import KernelAgent
-from plyground.core.agent import Agent, MoveValue
-from plyground.core.errors import SpecError
+from plyground.agents.kernel_agent import KernelAgent
+from plyground.core.agent import MoveValue
+from plyground.core.playing import Deal, Playthrough, Terms, play_game
 from plyground.core.threads import StopFlag
 from plyground.games.g2048 import bitboard
 from plyground.games.g2048.game import Game2048, State2048
-from plyground.games.g2048.rules import MOVES, Ranks
-from plyground.search import expectimax
-from plyground.search.expectimax import Effort
+from plyground.games.g2048.rules import MOVES, Rules
+from plyground.search.effort import MAX_DEPTH, SLOTS, Effort
+from plyground.search.expectimax import NEVER_DOWNGRADE
 from plyground.values.downgrading import downgrade
-from plyground.values.value import Value
 
-DEPTH_LIMITS = (1, expectimax.MAX_DEPTH)
+DEPTH_LIMITS = (1, MAX_DEPTH)
 TIME_LIMITS = (0.001, 3600)
 
 
-def searching_agent(
-    game: Game2048, value: Value, unit: str, effort: Effort, ceiling: int, stop: StopFlag
-) -> Agent:
-    """`unit` says what the value measures. Boards are downgraded from the rank `ceiling`."""
-    mover = _Searcher(game, value, unit, effort, ceiling, stop)
-    return mover if effort.seconds else KernelAgent(game, mover, mover.rules, mover.search)
+class SearchingAgent(KernelAgent):
+    """`search` is a policy with a `depth`, and a `timeout` flag that it polls.
 
+    A search that downgrades boards from the rank `ceiling` never leaves the bitboard on 4x4.
+    """
 
-class _Searcher(Agent):
     def __init__(
-        self, game: Game2048, value: Value, unit: str, effort: Effort, ceiling: int, stop: StopFlag
+        self,
+        game: Game2048,
+        search: Any,
+        unit: str,
+        effort: Effort,
+        stop: StopFlag,
+        ceiling: int = NEVER_DOWNGRADE,
     ) -> None:
-        self._game, self._unit, self._effort = game, unit, effort
-        self._stop, self._timeout = stop, StopFlag()
-        self.rules = game.fastest_rules(expectimax.SLOTS)
-        self.search = expectimax.expectimax(value, effort, ceiling, stop, self._timeout)
+        self._effort, self._ceiling, self._timeout = effort, ceiling, StopFlag()
+        super().__init__(game, search._replace(timeout=self._timeout.array), SLOTS, stop, unit)
 
     def choose(self, state: State2048) -> str:
         legal = state.legal_moves
-        return legal[0] if len(legal) == 1 else self.analyse(state)[0].move
+        if len(legal) == 1:
+            return legal[0]
+        return self.analyse(state)[0].move if legal else super().choose(state)
 
     def analyse(self, state: State2048) -> list[MoveValue]:
-        ranks = self._fitted(state)
+        if not state.legal_moves:
+            return []
         if self._effort.seconds:
-            depth, worths = self._deepen(ranks, self._effort.seconds)
+            depth, worths = self._deepen(state, self._effort.seconds)
         else:
-            depth, worths = self._effort.depth, self._worths(ranks, self._effort.depth)
-        reason = f"{self._unit}, at depth {depth}"
-        if max(state.ranks) >= self.search.ceiling:
+            depth = self._effort.depth_for(len(set(state.ranks) - {0}))
+            worths = self._worths(state, depth)
+        reason = f"{self.unit}, at depth {depth}"
+        if max(state.ranks) >= self._ceiling:
             reason += ", on the board with its large tiles halved"
-        moves = [MoveValue(move, worths[MOVES.index(move)], reason) for move in state.legal_moves]
-        return sorted(moves, key=lambda move: -(move.value or 0))
+        chosen = max(state.legal_moves, key=lambda move: worths[MOVES.index(move)])
+        return self.ranking(state, chosen, worths, reason)
 
-    def _fitted(self, state: State2048) -> Ranks:
-        """The ranks, downgraded if they are too large for a bitboard."""
-        if state.game.shape != self._game.shape:
-            raise SpecError(f"This agent was built for {self._game.shape}, not {state.game.shape}.")
-        ranks = state.rank_array()
-        if isinstance(self.rules, bitboard.BitboardRules) and ranks.max() > bitboard.CEILING_RANK:
-            grid = self._game.grid_rules(1)
-            grid.slots[0] = ranks
-            downgrade(grid, np.uint64(0), bitboard.CEILING_RANK, 0)
-            ranks = np.minimum(grid.slots[0], bitboard.CEILING_RANK)
-        return ranks
+    def fit_large_tiles(self, state: State2048) -> tuple[Rules, State2048]:
+        if self._ceiling == NEVER_DOWNGRADE:
+            return super().fit_large_tiles(state)
+        if max(state.ranks) == bitboard.CEILING_RANK:  # The search downgrades these itself.
+            return self.rules, state
+        grid = self.game.grid_rules(1)
+        grid.slots[0] = state.rank_array()
+        downgrade(grid, np.uint64(0), bitboard.CEILING_RANK, 0)
+        ranks = np.minimum(grid.slots[0], bitboard.CEILING_RANK).tobytes()
+        return self.rules, dataclasses.replace(state, ranks=ranks)
 
-    def _worths(self, ranks: Ranks, depth: int) -> list[float]:
-        search = self.search._replace(depth=depth, cutoff=self._effort.cutoff_at(depth))
-        expectimax.analyse_ranks(search, self.rules, ranks)
-        return list(search.worths.tolist())
+    def play_batch(self, deals: Sequence[Deal], terms: Terms) -> list[Playthrough]:
+        if not (self._effort.seconds and deals):
+            return super().play_batch(deals, terms)
+        # A kernel has no clock, so timed games go move by move.
+        return list(filter(None, (play_game(self, deal, terms) for deal in deals)))
 
-    def _deepen(self, ranks: Ranks, seconds: float) -> tuple[int, list[float]]:
+    def _worths(self, state: State2048, depth: int) -> list[float]:
+        self.ask(self.policy._replace(depth=depth), state)
+        return list(self.policy.worths.tolist())
+
+    def _deepen(self, state: State2048, seconds: float) -> tuple[int, list[float]]:
         """The deepest search that ends in time. The first, which may compile, is not timed."""
-        reached, worths = 1, self._worths(ranks, 1)
+        reached, worths = 1, self._worths(state, 1)
         with self._timeout.set_after(seconds):
             for depth in range(2, self._effort.depth + 1):
-                deeper = self._worths(ranks, depth)
-                if self._timeout or self._stop:
+                deeper = self._worths(state, depth)
+                if self._timeout or self.stop:
                     break
                 reached, worths = depth, deeper
         return reached, worths

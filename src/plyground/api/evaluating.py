@@ -17,8 +17,10 @@ from plyground.core.errors import FileError, PositionError, SpecError
 from plyground.core.files import read_text_file
 from plyground.core.game import Game, State
 from plyground.core.options import check_number
+from plyground.core.playing import USUAL_MAX_MOVES
 from plyground.core.threads import StopFlag, interruptible, worker_count
 
+USUAL_GAMES = 100
 MAX_AGENTS = 100
 MAX_GAMES = 10**8
 MAX_MOVES = 10**8
@@ -27,10 +29,10 @@ MAX_MOVES = 10**8
 def evaluate(
     game: str | Game,
     *agents: Any,
-    games: int = 100,
+    games: int = USUAL_GAMES,
     seed: int = 0,
     jobs: int | None = None,
-    max_moves: int = 200_000,
+    max_moves: int = USUAL_MAX_MOVES,
     positions: str | Path | Sequence[Any] | None = None,
     out: str | Path | None = None,
     resume: bool = False,
@@ -38,15 +40,19 @@ def evaluate(
     executor: Executor | None = None,
     progress: Callable[[int, int], None] | None = None,
     watch: Callable[[str, int, State], None] | None = None,
+    scoring_games: bool = False,
 ) -> Evaluation:
     """Let each agent play the same games, and compare their scores.
 
     An agent is a spec, a function from state to move, or an `Agent` or its class. `positions` is
     a file or a list of starts, used in turn. With `out`, every game is recorded in that folder.
     `progress(done, total)` and `watch(agent, game_number, state)` are called from other threads.
+    With `scoring_games`, the games are those that gave the first agent its fitness in training.
 
     Raises `AgentError` if an agent fails, and `Interrupted` on Ctrl-C, with the evaluation so far.
     """
+    if scoring_games and ((games, seed) != (USUAL_GAMES, 0) or positions is not None):
+        raise SpecError("The scoring games are fixed. Give no games, seed or positions with them.")
     check_number("The number of agents", len(agents), int, (1, MAX_AGENTS))
     check_number("games", games, int, (1, MAX_GAMES // len(agents)))
     check_number("max_moves", max_moves, int, (1, MAX_MOVES))
@@ -62,7 +68,10 @@ def evaluate(
         # Built once here, so that a bad spec is refused before the folder is touched, and kept,
         # so that the workers share the models that were read for it.
         built = [entrant.recipe.build(starts[0].game, stop) for entrant in entrants]
-        trial = evaluation.Trial(entrants, starts, int(games), seed, int(max_moves))
+        luck, count = (
+            _scoring_games(entrants[0], starts[0].game) if scoring_games else (seed, games)
+        )
+        trial = evaluation.Trial(entrants, starts, int(count), luck, int(max_moves))
         # In threads, users' agents would share their objects and the `random` module.
         threads = watch or isinstance(executor, ThreadPoolExecutor)
         alone = threads and not all(entrant.recipe.compiled for entrant in entrants)
@@ -95,6 +104,13 @@ def replay(record: Record) -> Iterator[Any]:
 
 def _ignore(done: int, total: int) -> None:
     pass
+
+
+def _scoring_games(entrant: Entrant, game: Game) -> tuple[int, int]:
+    if not hasattr(entrant.recipe, "scoring_games"):
+        raise SpecError(f"{entrant.label} has no scoring games. Name an evolved agent first.")
+    seed, count = entrant.recipe.scoring_games(game)
+    return checked_seed(seed), count
 
 
 def _starts(game: Game, positions: str | Path | Sequence[Any] | None) -> Sequence[State]:

@@ -19,7 +19,8 @@ from plyground.core.threads import StopFlag, interruptible
 class MoveHint:
     """A legal move. `value` is in the unit that `reason` names, or None if the agent gives none.
 
-    `after` is the state before any chance, and `reward` is what the move itself scores.
+    `after` is the state before any chance, and `reward` is what the move itself scores. `cells`
+    are those that the reason speaks of, as (row, column) from 0.
     """
 
     move: str
@@ -27,6 +28,7 @@ class MoveHint:
     reason: str
     after: Any
     reward: int
+    cells: Sequence[tuple[int, int]] = ()
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,9 @@ def hint(game: str | Game, position: Any = None, agent: Any = "best", *, seed: i
         for value in values:
             if value.move != RESIGN:
                 after = state.play(value.move)
+                reward = after.score - state.score
                 moves.append(
-                    MoveHint(
-                        value.move, value.value, value.reason, after, after.score - state.score
-                    )
+                    MoveHint(value.move, value.value, value.reason, after, reward, value.cells)
                 )
         return Hint(state, entrant.label, values[0].move if values else None, moves)
 
@@ -74,6 +75,11 @@ def _analysis(player: Agent, state: State, seed: int) -> list[MoveValue]:
         check_move(state, value.move)
     numbers = [math.nan if value.value is None else float(value.value) for value in values]
     return [
-        MoveValue(value.move, number if math.isfinite(number) else None, str(value.reason))
+        MoveValue(
+            value.move,
+            number if math.isfinite(number) else None,
+            str(value.reason),
+            tuple((int(row), int(column)) for row, column in getattr(value, "cells", ())),
+        )
         for value, number in zip(values, numbers, strict=True)
     ]

@@ -1,12 +1,12 @@
 """Training a model."""
 
+import math
 from collections.abc import Callable
 from pathlib import Path
 
 from plyground import catalog
 from plyground.api.lookup import checked_seed, load_game
 from plyground.core import folder
-from plyground.core.errors import SpecError
 from plyground.core.game import Game
 from plyground.core.options import check_number
 from plyground.core.threads import StopFlag, interruptible, worker_count
@@ -31,29 +31,19 @@ def train(
 ) -> Training:
     """Train into the folder `out`, for `minutes` more or until the run has `games` in all.
 
-    With neither, it trains for ten minutes. `progress` is called from another thread.
-    On Ctrl-C it raises `Interrupted`, and the folder can be resumed.
+    With neither, a method that has no end of its own trains for ten minutes. `progress` is called
+    from another thread. On Ctrl-C it raises `Interrupted`, and the folder can be resumed.
     """
     rules = load_game(game)
-    name, settings = catalog.find_method(rules, method)
+    name, settings, agent = catalog.find_method(rules, method)
     if games is not None:
         check_number("games", games, int, (1, MAX_GAMES))
-        if settings.games not in (None, games):
-            raise SpecError(f"The number of games is given as both {settings.games} and {games}.")
-    games = games or settings.games
-    if minutes is None and games is None:
-        minutes = DEFAULT_MINUTES
     if minutes is not None:
         check_number("minutes", minutes, float, (0.001, MAX_MINUTES))
-    budget = minutes * 60 if minutes else float("inf"), int(games or MAX_GAMES)
+    settings = settings.budgeted(games and int(games), minutes is not None).for_game(rules)
+    seconds = 60 * (minutes or (math.inf if settings.ends else DEFAULT_MINUTES))
     plan = Plan(
-        rules,
-        name,
-        settings.for_game(rules),
-        Path(out),
-        *budget,
-        checked_seed(seed),
-        worker_count(jobs),
+        rules, name, settings, agent, Path(out), seconds, checked_seed(seed), worker_count(jobs)
     )
     stop = StopFlag()
 

@@ -1,5 +1,6 @@
 """Drawing a 2048 board in the terminal."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from rich.text import Text
@@ -8,15 +9,24 @@ from rich.text import Text
 _BACKGROUNDS = (236, 253, 223, 215, 209, 203, 210, 222, 221, 220, 214, 226, 114, 80, 111, 177, 213)
 
 
-def draw_board(state: Any, cell_width: int = 4) -> Text:
-    """Without its colours this is text that reads back as the same board."""
-    width = max(cell_width, len(str(state.top_tile)))
+def draw_board(state: Any, cell_width: int = 4, cells: Sequence[tuple[int, int]] = ()) -> Text:
+    """Without its colours or `cells`, this is text that reads back as the same board.
+
+    `cells` are numbered in order, in a second grid beside the board.
+    """
+    width, places = (
+        max(cell_width, len(str(state.top_tile))),
+        {c: n for n, c in enumerate(cells, 1)},
+    )
     lines = []
-    for row in state.rows:
+    for number, row in enumerate(state.rows):
         line = Text()
         for tile in row:
             background = _BACKGROUNDS[min(max(tile.bit_length() - 1, 0), len(_BACKGROUNDS) - 1)]
             style = f"{'bold color(16)' if tile else 'color(245)'} on color({background})"
             line.append(f" {tile or '.':>{width}} ", style)
+        if places:
+            marks = (places.get((number, column), ".") for column in range(len(row)))
+            line.append("    " + " ".join(f"{mark:>{len(str(len(cells))) + 1}}" for mark in marks))
         lines.append(line)
     return Text("\n", no_wrap=True, overflow="ellipsis").join(lines)

@@ -12,6 +12,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, Ti
 
 from plyground.cli.board import draw_board
 from plyground.cli.shell import console
+from plyground.cli.views import headline
 
 if TYPE_CHECKING:
     from plyground import Training
@@ -59,8 +60,9 @@ class _Display:
 
 class TrainingDisplay(_Display):
     def report(self, training: "Training") -> None:
-        text = f"{training.games:,} games, {training.moves_per_second / 1e6:.1f}M moves/s"
-        self._update(f"{text}, mean {training.measures['mean_score']:,.0f}", training.fraction_done)
+        self._update(
+            f"{training.games:,} games, {headline(training.measures)}", training.fraction_done
+        )
 
 
 class EvaluationDisplay(_Display):

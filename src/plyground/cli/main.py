@@ -10,8 +10,8 @@ from typing import Annotated
 import typer
 
 import plyground
-from plyground.cli.shell import command
-from plyground.core.errors import FileError, Interrupted
+from plyground.cli.shell import command, show_even_if_interrupted
+from plyground.core.errors import FileError
 
 app = typer.Typer(
     help="Ask, train and compare game agents.\n\nTry: plyground eval 2048 best --games 4 --watch",
@@ -87,6 +87,15 @@ def hint(
         show(views.hint_view(plyground.hint(game, _position_text(position), agent, seed=seed)))
 
 
+@app.command()
+def solve(game: Game, position: Position = None, as_json: Json = False) -> None:
+    """Give the exact value and the best move of a position, or the value of a new game."""
+    with command(as_json) as show:
+        from plyground.cli import views
+
+        show(views.solution_view(plyground.solve(game, _position_text(position))))
+
+
 @app.command("eval")
 def eval_(
     game: Game,
@@ -107,15 +116,19 @@ def eval_(
     watch: Annotated[
         bool, typer.Option("--watch", help="Show the games as they are played.")
     ] = False,
+    scoring_games: Annotated[
+        bool,
+        typer.Option("--scoring-games", help="Replay the games that scored an evolved agent."),
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Play the same games with each agent, and compare the scores."""
     with command(as_json, resumable=out) as show:
         from plyground.cli import live, views
 
-        try:
+        def run() -> plyground.Evaluation:
             with live.EvaluationDisplay() as display:
-                evaluation = plyground.evaluate(
+                return plyground.evaluate(
                     game,
                     *agents,
                     games=games,
@@ -128,24 +141,24 @@ def eval_(
                     overwrite=overwrite,
                     progress=display.count,
                     watch=display.watch if watch else None,
+                    scoring_games=scoring_games,
                 )
-        except Interrupted as stopped:
-            if isinstance(stopped.result, plyground.Evaluation):
-                show(views.evaluation_view(stopped.result))
-            raise
-        show(views.evaluation_view(evaluation))
+
+        show_even_if_interrupted(run, lambda done: show(views.evaluation_view(done)))
 
 
 @app.command()
 def train(
     game: Game,
-    method: Annotated[str, typer.Argument(metavar="METHOD", help="Such as td or td:tuples=8x6.")],
+    method: Annotated[
+        str, typer.Argument(metavar="METHOD", help="Such as td, evolve or td:tuples=8x6.")
+    ],
     out: Annotated[
         Path, typer.Option(help="The folder for the log, the checkpoint and the model.")
     ],
     minutes: Annotated[
         float | None,
-        typer.Option(help="Stop after this long.  [default: 10, unless games are given]"),
+        typer.Option(help="Stop after this long.  [default: 10 for td, unless games are given]"),
     ] = None,
     games: Annotated[
         int | None, typer.Option(help="Stop when the run has this many games.")
@@ -160,9 +173,9 @@ def train(
     with command(as_json, resumable=out) as show:
         from plyground.cli import live, views
 
-        try:
+        def run() -> plyground.Training:
             with live.TrainingDisplay() as display:
-                training = plyground.train(
+                return plyground.train(
                     game,
                     method,
                     out=out,
@@ -174,11 +187,8 @@ def train(
                     overwrite=overwrite,
                     progress=display.report,
                 )
-        except Interrupted as stopped:
-            if isinstance(stopped.result, plyground.Training):
-                show(views.training_view(stopped.result, game))
-            raise
-        show(views.training_view(training, game))
+
+        show_even_if_interrupted(run, lambda done: show(views.training_view(done, game)))
 
 
 def _position_text(words: list[str] | None) -> str | None:

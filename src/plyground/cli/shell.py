@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 import typer
 
-from plyground.core.errors import PlygroundError
+from plyground.core.errors import Interrupted, PlygroundError
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -39,6 +39,16 @@ def console(file: TextIO) -> "Console":
 
     width = None if file.isatty() else 10_000
     return Console(file=file, width=width, markup=False, emoji=False, highlight=False)
+
+
+def show_even_if_interrupted(run: Callable[[], Any], show: Callable[[Any], None]) -> None:
+    try:
+        result = run()
+    except Interrupted as stopped:
+        if stopped.result is not None:
+            show(stopped.result)
+        raise
+    show(result)
 
 
 @contextmanager

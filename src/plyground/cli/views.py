@@ -1,6 +1,7 @@
 """Each command's result, as JSON and as a drawing."""
 
 import dataclasses
+import math
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -11,9 +12,12 @@ from rich.table import Table
 
 from plyground.cli.board import draw_board
 from plyground.cli.shell import View
+from plyground.core.agent import RESIGN
 
 if TYPE_CHECKING:
-    from plyground import Evaluation, Hint, Result, Training
+    from plyground import Evaluation, Hint, Result, Solution, Training
+
+_HEADLINE_MEASURES = 3
 
 
 def catalog_view(sections: Mapping[str, Sequence[Mapping[str, Any]]]) -> View:
@@ -30,7 +34,7 @@ def catalog_view(sections: Mapping[str, Sequence[Mapping[str, Any]]]) -> View:
     return View(dict(sections), Group(*parts[:-1]))
 
 
-def state_view(state: Any) -> View:
+def state_view(state: Any, cells: Sequence[tuple[int, int]] = ()) -> View:
     data = {
         "position": str(state),
         "size": str(state.game.shape),
@@ -43,45 +47,58 @@ def state_view(state: Any) -> View:
     ending = "The target tile is made." if state.winner else "The game is over."
     status = ending if state.over else f"Legal moves: {', '.join(state.legal_moves)}."
     score = f", score {state.score:,}" if state.score else ""
-    return View(data, Group(draw_board(state), "", f"{state.game.shape} board{score}. {status}"))
+    return View(
+        data,
+        Group(draw_board(state, cells=cells), "", f"{state.game.shape} board{score}. {status}"),
+    )
 
 
 def hint_view(hint: "Hint") -> View:
-    board = state_view(hint.state)
+    cells = hint.moves[0].cells if hint.moves else ()
+    board = state_view(hint.state, cells)
     moves = [vars(move) | {"after": str(move.after)} for move in hint.moves]
     data = board.data | {"agent": hint.agent, "best": hint.best, "moves": moves}
     if hint.best is None:
         return View(data, board.drawing)
+    valued = [move for move in hint.moves if move.value is not None]
     top = hint.moves[0].value if hint.moves else None
+    gaps = {m.move: (m.value or 0) - top for m in valued if top is not None and m is not valued[0]}
+    # Enough decimals to tell the closest two moves apart, within reason.
+    closest = min(filter(None, map(abs, gaps.values())), default=1)
+    whole = all(float(move.value or 0).is_integer() for move in valued)
+    decimals = 0 if whole else min(max(1 - math.floor(math.log10(closest)), 0), 6)
     rows = [
         (
             move.move,
-            ""
-            if move.value is None
-            else f"{move.value:,.0f}"
-            if abs(top or 0) >= 100
-            else f"{move.value:.3g}",
-            ""
-            if move.value is None or top is None or move is hint.moves[0]
-            else f"{move.value - top:,.0f}",
+            *(_number(n, decimals) for n in (move.value, gaps.get(move.move))),
             f"+{move.reward:,}",
         )
         for move in hint.moves
     ]
-    reasons = dict.fromkeys(
-        move.reason for move in hint.moves if move.reason and move.value is not None
-    )
+    reasons = {move.move: move.reason for move in valued if move.reason}
+    if len(set(reasons.values())) == 1:
+        reasons = {"Value": reasons.popitem()[1]}
+    notes = [
+        f"{hint.agent} resigns." if hint.best == RESIGN else f"Play {hint.best}, says {hint.agent}."
+    ]
+    notes += [f"{move}: {reason}." for move, reason in reasons.items()]
+    notes += ["The grid on the right numbers the cells of its chain or path."] * bool(cells)
     return View(
         data,
-        Group(
-            board.drawing,
-            "",
-            _table(("Move", "Value", "Behind", "Scores"), rows),
-            "",
-            f"Play {hint.best}, says {hint.agent}.",
-            *(f"Value: {reason}." for reason in reasons),
-        ),
+        Group(board.drawing, "", _table(("Move", "Value", "Behind", "Scores"), rows), "", *notes),
     )
+
+
+def solution_view(solution: "Solution") -> View:
+    state, data = solution.state, {"value": solution.value, "best": solution.best}
+    if state.awaits_chance:
+        text = (
+            f"Perfect play expects {solution.value:,.6f} points from a new {state.game.shape} game."
+        )
+        return View({"position": None, "size": str(state.game.shape)} | data, text)
+    board = state_view(state)
+    text = f"Play {solution.best}. Perfect play expects {solution.value:,.6f} more points."
+    return View(board.data | data, Group(board.drawing, text) if solution.best else board.drawing)
 
 
 def evaluation_view(evaluation: "Evaluation") -> View:
@@ -120,16 +137,29 @@ def evaluation_view(evaluation: "Evaluation") -> View:
 def training_view(training: "Training", game: str) -> View:
     data = vars(training) | {"model": str(training.model)}
     del data["fraction_done"]
-    folder = str(training.model.parent)
-    agent = f'ntuple:model="{folder}"' if "," in folder else f"ntuple:model={folder}"
     resumed = f", resumed from game {training.resumed_from:,}" if training.resumed_from else ""
-    lines = (
+    lines = [
         f"Trained {training.games:,} games and {training.moves:,} moves{resumed}, "
-        f"at {training.moves_per_second:,.0f} moves a second.",
-        f"Saved {training.model}. To measure it:",
-        f"  {shlex.join(['plyground', 'eval', game, agent])}",
-    )
+        f"at {training.moves_per_second:,.0f} moves a second."
+    ]
+    if training.measures:
+        lines.append(f"At the end: {headline(training.measures)}.")
+    if training.model.exists():
+        command = shlex.join(["plyground", "eval", game, training.agent])
+        lines += [f"Saved {training.model}. To measure it:", f"  {command}"]
     return View(data, Group(*lines))
+
+
+def headline(measures: Mapping[str, Any]) -> str:
+    """The first few numbers of a line of the learning curve."""
+    numbers = [(key, value) for key, value in measures.items() if isinstance(value, int | float)]
+    return ", ".join(
+        f"{key.replace('_', ' ')} {value:,}" for key, value in numbers[:_HEADLINE_MEASURES]
+    )
+
+
+def _number(number: float | None, decimals: int) -> str:
+    return "" if number is None else f"{number:,.{decimals}f}"
 
 
 def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:

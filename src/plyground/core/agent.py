@@ -1,7 +1,7 @@
 """What a player is, and the recipe from which each worker builds its own."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -14,11 +14,15 @@ RESIGN = "resign"
 
 @dataclass(frozen=True)
 class MoveValue:
-    """An agent's opinion of a move: more is better for the mover, in the unit `reason` names."""
+    """An agent's opinion of a move: more is better for the mover, in the unit `reason` names.
+
+    `cells` are the cells that the reason speaks of, in order, as (row, column) counted from 0.
+    """
 
     move: str
     value: float | None
     reason: str = ""
+    cells: Sequence[tuple[int, int]] = ()
 
 
 class Agent(ABC):

@@ -17,9 +17,10 @@ SETTINGS = "settings.json"
 LOG = "log.jsonl"
 CHECKPOINT = "checkpoint.safetensors"
 MODEL = "model.safetensors"
+FOREST_DATA = "forest-data.npz"
 _LOCK = ".lock"
 # Settings go last when a run is removed, so that no other file is ever left without them.
-_RUN_FILES = (MODEL, CHECKPOINT, LOG, SETTINGS)
+_RUN_FILES = (MODEL, FOREST_DATA, CHECKPOINT, LOG, SETTINGS)
 
 
 class Log:

@@ -2,19 +2,21 @@
 
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
 
 from plyground.core import folder
-from plyground.core.errors import FileError
+from plyground.core.errors import FileError, excerpt
 from plyground.core.files import header, read_header, replaced, reporting
 
-FORMAT_VERSIONS = {"model": 1, "checkpoint": 1}
+FORMAT_VERSIONS = {"model": 1, "checkpoint": 1, "solution": 1}
 _KEY = "plyground"
 Arrays = dict[str, NDArray[Any]]
 
@@ -58,6 +60,30 @@ def load_arrays(path: Path, kind: str) -> Saved:
     if checksum != _checksum(fields, arrays):
         raise FileError(f"{path} is damaged: its contents do not match its checksum.")
     return Saved(fields, arrays)
+
+
+def model_identity(path: Path) -> str:
+    return f"{load_fields(path, 'model').get('checksum')}"
+
+
+@contextmanager
+def reading_model(path: Path, method: str) -> Iterator[Saved]:
+    """A model made by `method`. A field or an array that the block finds amiss is reported."""
+    made_by = load_fields(path, "model").get("method")
+    if made_by != method:
+        raise FileError(f"{path} is not a model of {method}: its method is {excerpt(made_by)}.")
+    saved = load_arrays(path, "model")
+    try:
+        yield saved
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise FileError(f"{path} is damaged: {error}") from error
+
+
+def shaped(array: NDArray[Any], dtype: type, *shape: int) -> NDArray[Any]:
+    """A saved array, if it is fit for a kernel. Raises `ValueError`."""
+    if array.dtype != dtype or array.shape != shape or not np.isfinite(array).all():
+        raise ValueError("an array is not of the type, shape or range that its settings call for")
+    return array
 
 
 def _load(path: Path, kind: str, with_arrays: bool) -> Saved:

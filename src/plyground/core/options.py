@@ -4,7 +4,7 @@ import dataclasses
 import numbers
 import types
 import typing
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from plyground.core.errors import SpecError, excerpt, unknown
@@ -12,11 +12,20 @@ from plyground.core.errors import SpecError, excerpt, unknown
 _Value = TypeVar("_Value")
 _Settings = TypeVar("_Settings", bound="Settings")
 Limits = tuple[float, float]
+_SWITCHES = dict.fromkeys(("true", "yes", "on", "1"), True)
+_SWITCHES |= dict.fromkeys(("false", "no", "off", "0"), False)
 
 
-def option(default: _Value, summary: str, limits: Limits | None = None) -> _Value:
-    """Declare a field of a `Settings` class. A number needs its `limits`, both included."""
-    return dataclasses.field(default=default, metadata={"summary": summary, "limits": limits})
+def option(
+    default: _Value, summary: str, limits: Limits | None = None, choices: Sequence[Any] = ()
+) -> _Value:
+    """Declare a field of a `Settings` class.
+
+    A number needs its `limits`, both included, or its `choices`. Choices are lower case.
+    """
+    choices = (True, False) if isinstance(default, bool) else choices
+    metadata = {"summary": summary, "limits": limits, "choices": list(choices) or None}
+    return dataclasses.field(default=default, metadata=metadata)
 
 
 def check_number(name: str, value: object, kind: type, limits: Limits) -> None:
@@ -35,9 +44,15 @@ class Settings:
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
-            value = getattr(self, field.name)
-            if field.metadata["limits"] and not (value is None and field.default is None):
+            value, choices = getattr(self, field.name), field.metadata["choices"]
+            if value is None and field.default is None:
+                continue
+            if field.metadata["limits"]:
                 check_number(field.name, value, _kind(field), field.metadata["limits"])
+            if choices and value not in choices:
+                raise unknown(
+                    f"value of {field.name}", str(value), [str(c).lower() for c in choices]
+                )
 
     @classmethod
     def from_text(cls: type[_Settings], name: str, texts: Mapping[str, str]) -> _Settings:
@@ -63,7 +78,9 @@ def _kind(field: dataclasses.Field[Any]) -> Any:
 
 
 def _convert(field: dataclasses.Field[Any], text: str) -> object:
+    if _kind(field) is bool:
+        return _SWITCHES.get(text.lower(), text)
     try:
-        return _kind(field)(text)
+        return _kind(field)(text.lower() if field.metadata["choices"] else text)
     except ValueError:
         return text  # The check of its limits refuses it and says what is allowed.

@@ -14,6 +14,7 @@ from plyground.core.seeding import Stream
 from plyground.core.threads import StopFlag
 
 Ending = Literal["over", "capped", "resigned"]
+USUAL_MAX_MOVES = 200_000
 STEP_SEPARATOR = ";"  # Not a space, which the moves of some games hold.
 
 

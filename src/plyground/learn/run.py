@@ -2,13 +2,13 @@
 
 import dataclasses
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from plyground.core import folder
-from plyground.core.errors import FileError
+from plyground.core.errors import FileError, SpecError
 from plyground.core.models import Arrays, load_arrays, save_arrays
 from plyground.core.threads import StopFlag
 
@@ -18,6 +18,7 @@ ROUND_SECONDS = 2.0
 FIRST_CHECKPOINT_SECONDS = 4.0
 CHECKPOINT_SECONDS = 50.0
 _KIND = "checkpoint"
+_Method = TypeVar("_Method")
 
 
 class Round(NamedTuple):
@@ -29,22 +30,33 @@ class Round(NamedTuple):
 
 
 class Trainer(Protocol):
-    def train(self, first_game: int, last_game: int, seconds: float) -> Round:
-        """Play games from `first_game` up to `last_game`, for about this long or until stopped."""
+    @property
+    def fraction_done(self) -> float:
+        """How much of the method's own budget is spent. At 1 the run ends."""
+
+    def train(self, seconds: float) -> Iterable[Round]:
+        """Train for about this long, but at least one round, unless it is stopped."""
 
     def snapshot(self) -> Arrays: ...
 
-    def restore(self, arrays: Arrays) -> None:
+    def restore(self, arrays: Arrays, games: int) -> None:
         """Go back to a snapshot. Raises `ValueError` or `KeyError` if it does not fit."""
 
-    def save_model(self, path: Path, origin: Mapping[str, Any]) -> None: ...
+    def save_model(self, path: Path, origin: Mapping[str, Any]) -> None:
+        """Write the model, if there is one yet."""
 
 
 class Method(Protocol):
     """A method's settings: a dataclass."""
 
+    BUDGET: ClassVar[tuple[str, ...]]  # The options that a resumed run may change.
+
     @property
-    def games(self) -> int | None: ...
+    def ends(self) -> bool:
+        """Whether a run ends without a clock."""
+
+    def budgeted(self, games: int | None, timed: bool) -> "Method":
+        """The same settings, with the games that were asked for beside them."""
 
     def for_game(self, game: Any) -> "Method":
         """The same settings with every default made explicit. Raises `SpecError` on a misfit."""
@@ -53,12 +65,20 @@ class Method(Protocol):
         """A trainer whose kernels are compiled, so that no clock counts that."""
 
 
+def with_games(method: _Method, games: int | None) -> _Method:
+    """`budgeted`, for a method that has the option `games`."""
+    own = vars(method)["games"]
+    if games and own not in (None, games):
+        raise SpecError(f"The number of games is given as both {own} and {games}.")
+    return type(method)(**vars(method) | {"games": games or own})
+
+
 @dataclass(frozen=True)
 class Training:
     """Where a run stands. `games`, `moves` and `seconds` count all its sittings.
 
     `moves_per_second` is of this sitting, for all workers together, with checkpoints included.
-    `measures` is the latest line of the learning curve.
+    `measures` is the latest line of the learning curve. `agent` is a spec that plays the model.
     """
 
     model: Path
@@ -69,6 +89,7 @@ class Training:
     resumed_from: int = 0
     fraction_done: float = 0.0
     measures: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+    agent: str = ""
 
 
 @dataclass(frozen=True)
@@ -76,16 +97,18 @@ class Plan:
     game: Any
     name: str
     method: Method
+    agent: str  # The name of the agent that plays its models.
     out: Path
     seconds: float
-    games: int
     seed: int
     jobs: int
 
     @property
     def settings(self) -> dict[str, Any]:
         """All that a resumed run must keep. The budget and the number of workers may change."""
-        options = {key: value for key, value in vars(self.method).items() if key != "games"}
+        options = {
+            k: value for k, value in vars(self.method).items() if k not in self.method.BUDGET
+        }
         names = {"kind": "training", "game": str(self.game), "method": self.name}
         return {**names, "options": options, "seed": self.seed}
 
@@ -93,29 +116,30 @@ class Plan:
 def run_training(
     plan: Plan, log: folder.Log, stop: StopFlag, progress: Callable[[Training], None]
 ) -> Training:
-    """Train until the time or the games run out or `stop` is set, then save."""
+    """Train until the time or the method's budget runs out or `stop` is set, then save."""
     trainer = plan.method.trainer(plan.game, plan.seed, plan.jobs, stop)
-    first = now = _restore(plan, trainer, log)
-    last_game, budget = plan.games, plan.seconds
+    where = str(plan.out)
+    agent = f'{plan.agent}:model="{where}"' if "," in where else f"{plan.agent}:model={where}"
+    first = now = dataclasses.replace(_restore(plan, trainer, log), agent=agent)
     began, elapsed, next_checkpoint = time.perf_counter(), 0.0, FIRST_CHECKPOINT_SECONDS
-    while now.games < last_game and elapsed < budget and not stop:
+    while trainer.fraction_done < 1 and elapsed < plan.seconds and not stop:
         if elapsed >= next_checkpoint:
             _save(plan, trainer, log, now)
             next_checkpoint = elapsed + min(elapsed, CHECKPOINT_SECONDS)
-        done = trainer.train(now.games, last_game, min(ROUND_SECONDS, budget - elapsed))
-        elapsed = time.perf_counter() - began
-        if done.games:
+        for done in trainer.train(min(ROUND_SECONDS, plan.seconds - elapsed)):
+            elapsed = time.perf_counter() - began
             now = dataclasses.replace(
                 now,
                 games=now.games + done.games,
                 moves=now.moves + done.moves,
                 seconds=first.seconds + elapsed,
                 moves_per_second=(now.moves + done.moves - first.moves) / elapsed,
-                fraction_done=min(1, max(elapsed / budget, (now.games + done.games) / last_game)),
+                fraction_done=min(1, max(elapsed / plan.seconds, trainer.fraction_done)),
                 measures=done.measures,
             )
             log.append([_budget(now) | done.measures])
             progress(now)
+        elapsed = time.perf_counter() - began
     _save(plan, trainer, log, now)
     return now
 
@@ -142,9 +166,9 @@ def _restore(plan: Plan, trainer: Trainer, log: folder.Log) -> Training:
     if fields.get("settings") != plan.settings:
         raise FileError(f"{path} is the checkpoint of another run.")
     try:
-        trainer.restore(arrays)
-        log.cut(fields["log_size"])
         games = fields["games"]
+        trainer.restore(arrays, games)
+        log.cut(fields["log_size"])
         return Training(model, games, fields["moves"], fields["seconds"], resumed_from=games)
     except (ValueError, KeyError) as error:
         raise FileError(f"{path} is damaged: {error}") from error

@@ -1,11 +1,11 @@
 """The method `td`: its settings, and the threads that train one shared network."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from plyground.core.threads import StopFlag
 from plyground.games.g2048.game import DEFAULT_SIZE, Game2048
 from plyground.learn import td_kernel
 from plyground.learn.coherence import coherence_for
-from plyground.learn.run import MAX_GAMES, Round
+from plyground.learn.run import MAX_GAMES, Round, with_games
 from plyground.values import sparse
 from plyground.values.ntuple import Network
 from plyground.values.ntuple_file import save_network
@@ -35,6 +35,8 @@ _TUPLES_4X4 = "8x6+0123+4567+0145"
 class TemporalDifference(Settings):
     """Learn an n-tuple network by self-play, for the agent ntuple."""
 
+    BUDGET: ClassVar = ("games",)
+
     tuples: str | None = option(
         None,
         "Sets and single tuples, joined by +: 4x6, 6x6, 8x6, blocks, lines, squares, or cells such "
@@ -49,6 +51,13 @@ class TemporalDifference(Settings):
         0.7, "The chance of replaying a game's largest merge with its large tiles doubled.", (0, 1)
     )
     games: int | None = option(None, "Stop when the run has this many games.", (1, MAX_GAMES))
+
+    @property
+    def ends(self) -> bool:
+        return self.games is not None
+
+    def budgeted(self, games: int | None, timed: bool) -> "TemporalDifference":
+        return with_games(self, games)
 
     def for_game(self, game: Game2048) -> "TemporalDifference":
         text = _default_tuples(game) if self.tuples is None else self.tuples
@@ -89,11 +98,22 @@ class _Trainer:
                 *td_kernel.workspace(game.shape.cells),
             )
             self._workers.append((game.fastest_rules(td_kernel.SLOTS), learner))
-        self.train(0, 0, 0)
+        self._games, self._last = 0, method.games or MAX_GAMES
+        self.play(0, 0, 0)
         for table in (self._network.weights, self._sums):
             sparse.pack(np.zeros(1, np.uint64), table)
 
-    def train(self, first_game: int, last_game: int, seconds: float) -> Round:
+    @property
+    def fraction_done(self) -> float:
+        return self._games / self._last
+
+    def train(self, seconds: float) -> Iterator[Round]:
+        done = self.play(self._games, self._last, seconds)
+        self._games += done.games
+        if done.games:
+            yield done
+
+    def play(self, first_game: int, last_game: int, seconds: float) -> Round:
         next_game, stop, timeout = np.array([first_game], np.int64), self._stop, self._timeout
 
         def work(worker: tuple[Any, td_kernel.Learner]) -> None:
@@ -119,7 +139,8 @@ class _Trainer:
         )
         return {"present": present, "weights": weights, "sums": sums}
 
-    def restore(self, arrays: Arrays) -> None:
+    def restore(self, arrays: Arrays, games: int) -> None:
+        self._games = games
         sparse.unpack(arrays["present"], arrays["weights"], self._network.weights)
         sparse.unpack(arrays["present"], arrays["sums"], self._sums)
 

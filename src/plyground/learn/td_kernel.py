@@ -17,8 +17,8 @@ from plyground.core.compiling import inlined, kernel
 from plyground.core.intrinsics import is_set, take_next
 from plyground.core.kernel_random import below, draw, fraction, mix
 from plyground.games.g2048.rules import (
+    DIRECTIONS,
     ILLEGAL,
-    MOVES,
     Board,
     Ranks,
     Rules,
@@ -34,8 +34,7 @@ PATH_LENGTH = 2**16  # A longer stretch is learned in pieces.
 MAX_MOVES = 2**20  # Of a game with its restarts, so that it lasts about a second at most.
 _SHORTEST_STRETCH = 10
 _ALWAYS_DOUBLED_RANKS = 4
-_DIRECTIONS = len(MOVES)
-_BOARD_SLOT = _DIRECTIONS
+_BOARD_SLOT = DIRECTIONS
 _LATE_SLOT = _BOARD_SLOT + 1
 _PATH_SLOT = _LATE_SLOT + 1
 SLOTS = _PATH_SLOT + PATH_LENGTH
@@ -72,7 +71,7 @@ def workspace(cells: int) -> tuple[NDArray[Any], ...]:
         np.zeros(PATH_LENGTH, np.uint64),
         np.zeros(PATH_LENGTH, np.int64),
         np.zeros(1, np.uint64),
-        np.zeros((_DIRECTIONS, 2), np.int64),
+        np.zeros((DIRECTIONS, 2), np.int64),
     )
 
 
@@ -186,13 +185,13 @@ def _play_stretch(rules: Rules, learner: Learner, after: Board) -> tuple[int, in
 def _greedy_move(rules: Rules, learner: Learner, board: Board) -> tuple[Board, int]:
     """The best afterstate and its reward, which is `ILLEGAL` if there is no move."""
     network, options = learner.network, learner.options
-    for direction in range(_DIRECTIONS):
+    for direction in range(DIRECTIONS):
         after, reward = rules.slide(board, direction, direction)
         options[direction, 0], options[direction, 1] = after, reward
         if reward != ILLEGAL:
             network.prepare(rules, after, direction)
     best, choice = -np.inf, 0
-    for direction in range(_DIRECTIONS):
+    for direction in range(DIRECTIONS):
         if options[direction, 1] != ILLEGAL:
             worth = options[direction, 1] + network.worth(direction)
             if worth > best:

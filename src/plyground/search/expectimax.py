@@ -6,28 +6,23 @@ first move, a move is searched only if the value puts it within a margin of the 
 tile is ignored: the way to it is to play on well.
 """
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plyground.core.compiling import inlined, kernel, with_methods
-from plyground.core.intrinsics import is_set
+from plyground.core.intrinsics import count_bits, is_set
 from plyground.core.threads import StopFlag
-from plyground.games.g2048.episodes import FIRST_POLICY_SLOT, NO_MOVE
-from plyground.games.g2048.rules import ILLEGAL, MOVES, Board, Ranks, Rules
+from plyground.games.g2048.boards import MAX_RANK
+from plyground.games.g2048.rules import DIRECTIONS, ILLEGAL, Board, Rules, ranks_present
+from plyground.search.effort import MAX_DEPTH, ROOT_SLOT, SLOTS_A_LEVEL, Effort
+from plyground.search.one_move import best_direction
 from plyground.values.downgrading import downgraded
 from plyground.values.value import Value
 
-MAX_DEPTH = 12
 NEVER_DOWNGRADE = 64
-_CUTOFF_BASE = 0.2
 _NO_MARGIN = 1e300  # Not infinite, which would let illegal moves in.
-_DIRECTIONS = len(MOVES)
-_SLOTS_A_LEVEL = 2  # A board, and the afterstate being looked at.
-_ROOT_SLOT = FIRST_POLICY_SLOT
-SLOTS = _ROOT_SLOT + _SLOTS_A_LEVEL * (MAX_DEPTH + 1)
 
 _ENTRY = np.dtype([("key", np.uint64), ("stamp", np.uint32), ("worth", np.float32)])
 _LEAF = np.dtype([("key", np.uint64), ("worth", np.float64)])
@@ -36,20 +31,6 @@ _LEAF_SHIFT = np.uint64(64 - _LEAF_BITS)
 _NOT_WAITING = np.uint64(0)
 _DEPTH_STAMPS = 16
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
-
-
-@dataclass(frozen=True)
-class Effort:
-    """How hard to search. With `seconds`, `depth` is the deepest that is tried."""
-
-    depth: int
-    seconds: float | None = None
-    cutoff: float | None = None
-    margin: float | None = None
-
-    def cutoff_at(self, depth: int) -> float:
-        """Unless it is given, the cut-off falls with depth, or it would be what ends every line."""
-        return float(_CUTOFF_BASE**depth if self.cutoff is None else self.cutoff)
 
 
 class Table(NamedTuple):
@@ -67,8 +48,9 @@ class Expectimax(NamedTuple):
     """A policy. Everything but the value's weights is scratch space for one thread."""
 
     value: Value
-    depth: int
-    cutoff: float
+    depth: int  # The upper limit.
+    depths: NDArray[np.int64]  # By the number of distinct tiles.
+    cutoffs: NDArray[np.float64]  # By depth.
     margin: float
     ceiling: int  # The rank from which the root is downgraded.
     table: Table
@@ -83,7 +65,7 @@ class Expectimax(NamedTuple):
 
 
 def expectimax(
-    value: Value, effort: Effort, ceiling: int, stop: StopFlag, timeout: StopFlag
+    value: Value, effort: Effort, stop: StopFlag, ceiling: int = NEVER_DOWNGRADE
 ) -> Expectimax:
     # A table that outgrows the processor's cache costs more than its hits save.
     bits = min(18, 6 + 2 * effort.depth)
@@ -91,54 +73,51 @@ def expectimax(
     return Expectimax(
         value,
         int(effort.depth),
-        effort.cutoff_at(effort.depth),
+        np.array([effort.depth_for(tiles) for tiles in range(MAX_RANK + 1)], np.int64),
+        np.array([effort.cutoff_at(depth) for depth in range(MAX_DEPTH + 1)]),
         float(effort.margin or _NO_MARGIN),
         ceiling,
         Table(*arrays, np.uint64(64 - bits), np.ones(1, np.int64)),
         stop.array,
-        timeout.array,
-        worths=np.zeros(_DIRECTIONS),
-        glances=np.zeros((MAX_DEPTH, _DIRECTIONS)),
-        waiting=np.zeros(_DIRECTIONS, np.uint64),
+        StopFlag().array,
+        worths=np.zeros(DIRECTIONS),
+        glances=np.zeros((MAX_DEPTH, DIRECTIONS)),
+        waiting=np.zeros(DIRECTIONS, np.uint64),
     )
-
-
-@kernel
-def analyse_ranks(search: Expectimax, rules: Rules, ranks: Ranks) -> None:
-    """Fill `search.worths`. They mean nothing if either flag was set meanwhile."""
-    _search(search, rules, rules.load(ranks, _ROOT_SLOT))
 
 
 @inlined
 def _search(search: Expectimax, rules: Rules, board: Board) -> int:
     value, worths = search.value, search.worths
-    board = downgraded(rules, board, search.ceiling, _ROOT_SLOT)
+    board = downgraded(rules, board, search.ceiling, ROOT_SLOT)
+    distinct = count_bits(np.uint64(ranks_present(rules, board) >> 1))
+    depth = min(search.depth, search.depths[distinct])
+    cutoff = search.cutoffs[depth]
     search.table.searches[0] += 1
-    for direction in range(_DIRECTIONS):
-        after, reward = rules.slide(board, direction, _ROOT_SLOT + 1)
+    for direction in range(DIRECTIONS):
+        after, reward = rules.slide(board, direction, ROOT_SLOT + 1)
         worths[direction] = -np.inf if reward == ILLEGAL else value.reward_weight * reward
-        if reward != ILLEGAL and search.depth == 1:
+        if reward != ILLEGAL and depth == 1:
             value.prepare(rules, after, direction)
         elif reward != ILLEGAL:
-            worths[direction] += _expect(search, rules, after, search.depth - 1, np.float64(1))
-    choice, best = NO_MOVE, -np.inf
-    for direction in range(_DIRECTIONS):
-        if search.depth == 1 and worths[direction] > -np.inf:
+            worths[direction] += _expect(search, rules, after, depth - 1, np.float64(1), cutoff)
+    for direction in range(DIRECTIONS):
+        if depth == 1 and worths[direction] > -np.inf:
             worths[direction] += value.worth(direction)
-        if worths[direction] > best:
-            choice, best = direction, worths[direction]
-    return choice
+    return best_direction(worths)
 
 
 @kernel
-def _expect(search: Expectimax, rules: Rules, after: Board, depth: int, chance: float) -> float:
+def _expect(
+    search: Expectimax, rules: Rules, after: Board, depth: int, chance: float, cutoff: float
+) -> float:
     """The expected worth of an afterstate reached with this chance, looking `depth` moves on."""
     key = rules.key(after)
     entry = search.table.entries[key * _SCATTER >> search.table.shift]
     stamp = np.uint32(search.table.searches[0] * _DEPTH_STAMPS + depth)
     if entry.key == key and entry.stamp == stamp:
         return float(entry.worth)
-    slot, glances = _ROOT_SLOT + _SLOTS_A_LEVEL * depth, search.glances[depth]
+    slot, glances = ROOT_SLOT + SLOTS_A_LEVEL * depth, search.glances[depth]
     empty, cell, total = rules.empty_count(after), -1, 0.0
     for _ in range(empty):
         if is_set(search.stop) or is_set(search.timeout):
@@ -150,12 +129,12 @@ def _expect(search: Expectimax, rules: Rules, after: Board, depth: int, chance: 
                 continue
             board = rules.with_rank(after, cell, rank, slot)
             best = _glance(search, rules, board, slot + 1, glances)
-            if depth > 1 and chance * share >= search.cutoff:
+            if depth > 1 and chance * share >= cutoff:
                 least, best = best - search.margin, search.value.dead
-                for direction in range(_DIRECTIONS):
+                for direction in range(DIRECTIONS):
                     if glances[direction] >= least:
                         child, reward = rules.slide(board, direction, slot + 1)
-                        ahead = _expect(search, rules, child, depth - 1, chance * share)
+                        ahead = _expect(search, rules, child, depth - 1, chance * share, cutoff)
                         best = max(best, search.value.reward_weight * reward + ahead)
             total += share * best
     entry.key, entry.stamp, entry.worth = key, stamp, total
@@ -171,7 +150,7 @@ def _glance(
     Most afterstates were met before, since different new tiles slide to the same place.
     """
     value, leaves, waiting = search.value, search.table.leaves, search.waiting
-    for direction in range(_DIRECTIONS):
+    for direction in range(DIRECTIONS):
         after, reward = rules.slide(board, direction, slot)
         glances[direction], waiting[direction] = -np.inf, _NOT_WAITING
         if reward != ILLEGAL:
@@ -184,7 +163,7 @@ def _glance(
                 value.prepare(rules, after, direction)
                 waiting[direction] = key
     best = value.dead
-    for direction in range(_DIRECTIONS):
+    for direction in range(DIRECTIONS):
         if waiting[direction] != _NOT_WAITING:
             leaf = leaves[waiting[direction] * _SCATTER >> _LEAF_SHIFT]
             leaf.key, leaf.worth = waiting[direction], value.worth(direction)

@@ -7,7 +7,7 @@ same moves are legal and the same tiles merge.
 """
 
 from plyground.core.compiling import inlined, kernel
-from plyground.games.g2048.rules import Board, Rules, top_rank
+from plyground.games.g2048.rules import Board, Rules, ranks_present, top_rank
 
 
 @inlined
@@ -19,9 +19,7 @@ def downgraded(rules: Rules, board: Board, ceiling: int, slot: int) -> Board:
 @kernel
 def downgrade(rules: Rules, board: Board, ceiling: int, slot: int) -> Board:
     """Close the highest gaps first, which leaves the small tiles true for longest."""
-    present, top = 0, top_rank(rules, board)
-    for cell in range(rules.cells):
-        present |= 1 << rules.rank_at(board, cell)
+    present, top = ranks_present(rules, board), top_rank(rules, board)
     for missing in range(top - 1, 0, -1):
         if top >= ceiling and not present >> missing & 1:
             top -= 1

@@ -16,7 +16,7 @@ import numpy as np
 
 from plyground.core.errors import FileError
 from plyground.core.files import cache_folder, replaced, reporting
-from plyground.core.models import load_arrays, load_fields, save_arrays
+from plyground.core.models import load_fields, reading_model, save_arrays
 from plyground.games.g2048.boards import Size
 from plyground.values import sparse
 from plyground.values.ntuple import Network, Weights
@@ -35,10 +35,6 @@ def save_network(path: Path, network: Network, origin: Mapping[str, Any]) -> Non
     present = sparse.present_in(network.weights)
     arrays = {"present": present, "weights": sparse.pack(present, network.weights)}
     save_arrays(path, _KIND, {**origin, "method": _METHOD, **_shape_fields(network)}, arrays)
-
-
-def model_identity(path: Path) -> str:
-    return f"{load_fields(path, _KIND).get('checksum')}"
 
 
 def load_network(path: Path) -> Network:
@@ -85,19 +81,12 @@ def _tuples(fields: Mapping[str, Any]) -> TupleSet:
 
 
 def _read(path: Path) -> Network:
-    fields, arrays = load_arrays(path, _KIND)
-    if fields.get("method") != _METHOD:
-        raise FileError(
-            f"{path} is not an n-tuple network: its method is {fields.get('method')!r}."
-        )
-    try:
+    with reading_model(path, _METHOD) as (fields, arrays):
         tuples = _tuples(fields)
         weights = np.zeros(tuples.weight_count, np.int16)
         sparse.unpack(arrays["present"], arrays["weights"], weights)
         weights.flags.writeable = False  # As a mapped file is, so that kernels compile once.
         return Network(tuples, weights, fields["unit"])
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise FileError(f"{path} is damaged: {error}") from error
 
 
 def _map(folder: Path) -> Network:

@@ -52,7 +52,7 @@ _ROWS = _row_table()  # Half a megabyte: a global array of one megabyte would tu
 
 
 @inlined
-def _transpose(board: Board) -> Board:
+def transpose(board: Board) -> Board:
     swapped = (board ^ board >> np.uint64(12)) & _SWAP_CELLS
     board ^= swapped | swapped << np.uint64(12)
     swapped = (board ^ board >> np.uint64(24)) & _SWAP_BLOCKS
@@ -93,14 +93,14 @@ class BitboardRules(NamedTuple):
     def slide(self, board: Board, direction: int, slot: int) -> tuple[Board, int]:
         vertical = direction in (UP, DOWN)
         half = np.uint64(2**16 if direction in (RIGHT, DOWN) else 0)
-        lines = _transpose(board) if vertical else board
+        lines = transpose(board) if vertical else board
         after, points = np.uint64(0), 0
         for line in range(SIDE):
             shift = np.uint64(16 * line)
             entry = np.uint64(_ROWS[half + (lines >> shift & _ROW_MASK)])
             after |= (entry & _ROW_MASK) << shift
             points += int(np.int64(entry >> np.uint64(16)))
-        return _transpose(after) if vertical else after, ILLEGAL if after == lines else 4 * points
+        return transpose(after) if vertical else after, ILLEGAL if after == lines else 4 * points
 
     def empty_count(self, board: Board) -> int:
         return int(count_bits(_empty_cells(board)))

@@ -18,6 +18,7 @@ Ranks = NDArray[np.uint8]
 
 MOVES = ("up", "right", "down", "left")
 UP, RIGHT, DOWN, LEFT = range(4)
+DIRECTIONS = len(MOVES)
 ILLEGAL = -1
 
 
@@ -75,6 +76,20 @@ def top_rank(rules: Rules, board: Board) -> int:
     for cell in range(rules.cells):
         top = max(top, rules.rank_at(board, cell))
     return top
+
+
+@inlined
+def ranks_present(rules: Rules, board: Board) -> int:
+    """Bit k is set if some cell has rank k."""
+    present = 0
+    for cell in range(rules.cells):
+        present |= 1 << rules.rank_at(board, cell)
+    return present
+
+
+@inlined
+def tile_of(rank: int) -> int:
+    return 1 << rank & ~1
 
 
 @inlined

@@ -1,0 +1,72 @@
+"""The agent `snake`."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from plyground.agents.builtin import BuiltinRecipe
+from plyground.agents.searching import DEPTH_LIMITS, TIME_LIMITS, SearchingAgent
+from plyground.core.agent import Agent, MoveValue
+from plyground.core.options import option
+from plyground.core.threads import StopFlag
+from plyground.games.g2048.game import DEFAULT_SIZE, Game2048, State2048
+from plyground.search.effort import MAX_DEPTH, Effort, depth_by_size
+from plyground.search.expectimax import expectimax
+from plyground.search.minimax import minimax
+from plyground.search.snake_path import path_search
+from plyground.values.snake import snake_for
+
+_PUBLISHED_DEPTH = 4
+_UNITS = {
+    "path": "snake scores summed along the best line",
+    "minimax": "snake score after the worst new tiles",
+    "expectimax": "expected snake score",
+}
+
+
+@dataclass(frozen=True)
+class Snake(BuiltinRecipe):
+    """Keeps its tiles in falling order along a winding path (Nicola Pezzotti)."""
+
+    r: float = option(0.25, "Each cell of a path counts this much of the one before.", (0.01, 1))
+    paths: int = option(8, "8 from all corners, or the 2 from the top left.", choices=(8, 2))
+    search: str = option(
+        "path",
+        "Where new tiles are supposed to land: path (its first empty cell), minimax or expectimax.",
+        choices=tuple(_UNITS),
+    )
+    depth: int | None = option(
+        None,
+        "Own moves to look ahead. Default: 4, or by size for minimax and expectimax.",
+        DEPTH_LIMITS,
+    )
+    time: float | None = option(None, "Seconds a move. depth is then an upper limit.", TIME_LIMITS)
+
+    def build(self, game: Game2048, stop: StopFlag) -> Agent:
+        published = self.search == "path" or game.shape == DEFAULT_SIZE
+        usual = _PUBLISHED_DEPTH if published else depth_by_size(game.shape)
+        effort = Effort(self.depth or (MAX_DEPTH if self.time else usual), self.time)
+        value = snake_for(game.shape, self.r, self.paths)
+        search: Any
+        if self.search == "expectimax":
+            search = expectimax(value, effort, stop)
+        else:
+            search = (minimax if self.search == "minimax" else path_search)(
+                value, effort.depth, stop
+            )
+        return _SnakeAgent(game, search, _UNITS[self.search], effort, stop)
+
+
+class _SnakeAgent(SearchingAgent):
+    def analyse(self, state: State2048) -> list[MoveValue]:
+        """The best move also names the cells of the path that its afterstate is scored on."""
+        moves, snake = super().analyse(state), self.policy.value
+        if moves:
+            tiles = np.ravel(state.play(moves[0].move).rows)
+            scores = tiles[snake.paths[:, : len(snake.weights)]] @ snake.weights
+            path = snake.paths[scores.argmax()].tolist()
+            cells = tuple(divmod(cell, self.game.shape.columns) for cell in path)
+            moves[0] = dataclasses.replace(moves[0], cells=cells)
+        return moves

@@ -1,0 +1,43 @@
+"""How hard a 2048 search works, and where it keeps its boards."""
+
+from dataclasses import dataclass
+
+from plyground.games.g2048.boards import Size
+from plyground.games.g2048.episodes import FIRST_POLICY_SLOT
+
+MAX_DEPTH = 12
+SLOTS_A_LEVEL = 2  # A board, and the afterstate being looked at.
+ROOT_SLOT = FIRST_POLICY_SLOT
+SLOTS = ROOT_SLOT + SLOTS_A_LEVEL * (MAX_DEPTH + 1)
+_CUTOFF_BASE = 0.2
+# The most cells, and the depth that keeps a move on such a board within about a millisecond.
+_DEPTHS = ((6, 7), (9, 4), (16, 3), (49, 2))
+
+
+@dataclass(frozen=True)
+class Effort:
+    """With `seconds` or `offset`, `depth` is only an upper limit.
+
+    `offset` makes the depth the number of distinct tiles less this, but no less than `least`.
+    """
+
+    depth: int
+    seconds: float | None = None
+    cutoff: float | None = None
+    margin: float | None = None
+    offset: int | None = None
+    least: int = 1
+
+    def cutoff_at(self, depth: int) -> float:
+        """Unless it is given, the cut-off falls with depth, or it would be what ends every line."""
+        return float(_CUTOFF_BASE**depth if self.cutoff is None else self.cutoff)
+
+    def depth_for(self, distinct_tiles: int) -> int:
+        if self.offset is None:
+            return self.depth
+        return min(self.depth, max(self.least, distinct_tiles - self.offset))
+
+
+def depth_by_size(size: Size) -> int:
+    """A depth to which every new tile can be tried."""
+    return next((depth for cells, depth in _DEPTHS if size.cells <= cells), 1)

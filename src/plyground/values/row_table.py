@@ -1,0 +1,74 @@
+"""The value under `expectimax`: a table of every 4-cell line, summed over rows and columns.
+
+The idea and most of the terms are nneonneo's. A line gains for empty cells and for pairs that would
+merge. It loses for steps against its own slope and for the bulk of its tiles, both in powers of
+the rank. The weights are those that `benchmarks/tune_2048.py expectimax` found.
+"""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plyground.core.compiling import with_methods
+from plyground.games.g2048.bitboard import SIDE, transpose
+from plyground.games.g2048.rules import Board, Rules
+from plyground.values.value import PENDING
+
+_LINE_MASK = np.uint64(0xFFFF)
+_SCALE_RANK = 8  # Powers are of rank / 8, so that a weight keeps its meaning when a power changes.
+
+
+class Weights(NamedTuple):
+    empty: float = 1.0
+    pair: float = 2.21
+    against_slope: float = 26.5
+    slope_power: float = 2.65
+    bulk: float = 23.3
+    bulk_power: float = 2.99
+    roughness: float = 0.232
+    death: float = 5000.0
+
+
+@with_methods
+class RowTable(NamedTuple):
+    """Only for the bitboard."""
+
+    table: NDArray[np.float32]
+    worths: NDArray[np.float64]
+    dead: float
+    reward_weight: float
+
+    def prepare(self, rules: Rules, after: Board, pending: int) -> None:
+        columns, total = transpose(after), np.float32(0)
+        for line in range(SIDE):
+            shift = np.uint64(16 * line)
+            total += (
+                self.table[after >> shift & _LINE_MASK] + self.table[columns >> shift & _LINE_MASK]
+            )
+        self.worths[pending] = total
+
+    def worth(self, pending: int) -> float:
+        return float(self.worths[pending])
+
+
+def row_table(weights: Weights = Weights()) -> RowTable:  # noqa: B008
+    return RowTable(_table(weights), np.zeros(PENDING), -weights.death, reward_weight=0.0)
+
+
+@functools.lru_cache(maxsize=1)
+def _table(weights: Weights) -> NDArray[np.float32]:
+    ranks = np.arange(2**16)[:, None] >> 4 * np.arange(SIDE) & 0xF
+    packed = np.take_along_axis(ranks, np.argsort(ranks == 0, axis=1, kind="stable"), axis=1)
+    gaps, both_tiles = np.abs(np.diff(packed)), packed[:, 1:] > 0
+    steps = np.diff((ranks / _SCALE_RANK) ** weights.slope_power)
+    rises, falls = steps.clip(min=0).sum(axis=1), -steps.clip(max=0).sum(axis=1)
+    table = (
+        weights.empty * (ranks == 0).sum(axis=1)
+        + weights.pair * (both_tiles & (gaps == 0)).sum(axis=1)
+        - weights.roughness * (both_tiles * gaps).sum(axis=1)
+        - weights.against_slope * np.minimum(rises, falls)
+        - weights.bulk * ((ranks / _SCALE_RANK) ** weights.bulk_power).sum(axis=1)
+    )
+    return np.asarray(table, np.float32)
