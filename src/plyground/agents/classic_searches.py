@@ -51,9 +51,9 @@ class Expectimax(BuiltinRecipe):
         None, "Own moves to look ahead, on every board. Default: by its tiles.", DEPTH_LIMITS
     )
     time: float | None = option(None, "Seconds a move. depth is then an upper limit.", TIME_LIMITS)
-    offset: int = option(5, "The depth is the number of distinct tiles less this.", (0, 16))
-    least: int = option(3, "The depth is no less than this.", DEPTH_LIMITS)
-    cutoff: float = option(0.004, "Lines less likely than this end early; 0 for none.", (0, 1))
+    offset: int = option(4, "The depth is the number of distinct tiles less this.", (0, 16))
+    least: int = option(5, "The depth is no less than this.", DEPTH_LIMITS)
+    cutoff: float = option(0.002, "Lines less likely than this end early; 0 for none.", (0, 1))
     margin: float = option(
         60.0,
         "Past the first move, skip moves that look this much worse than the best; 0 for none.",

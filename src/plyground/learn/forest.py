@@ -51,7 +51,7 @@ class FitForest(Settings):
     regressor: str = option(
         "forest", "forest, or network for a neural network.", choices=("forest", "network")
     )
-    rows: int = option(500_000, "Boards drawn for each tree or epoch.", (100, 5_000_000))
+    rows: int = option(200_000, "Boards drawn for each tree or epoch.", (100, 5_000_000))
     trees: int = option(100, "Trees in the forest.", (1, 2000))
     leaves: int = option(1024, "The most leaves in a tree.", (2, 2**16))
     hidden: int = option(64, "Neurons in the network's hidden layer.", (1, 1024))

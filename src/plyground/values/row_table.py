@@ -2,7 +2,8 @@
 
 The idea and most of the terms are nneonneo's. A line gains for empty cells and for pairs that would
 merge. It loses for steps against its own slope and for the bulk of its tiles, both in powers of
-the rank. The weights are those that `benchmarks/tune_2048.py expectimax` found.
+the rank. The weights were chosen by play at full depth. Those that are best at depth 2 care a tenth
+as much for the slope, and gain little from a deeper search.
 """
 
 import functools
@@ -21,13 +22,13 @@ _SCALE_RANK = 8  # Powers are of rank / 8, so that a weight keeps its meaning wh
 
 
 class Weights(NamedTuple):
-    empty: float = 1.0
-    pair: float = 2.21
-    against_slope: float = 26.5
-    slope_power: float = 2.65
-    bulk: float = 23.3
-    bulk_power: float = 2.99
-    roughness: float = 0.232
+    empty: float = 3.0
+    pair: float = 6.0
+    against_slope: float = 300.0
+    slope_power: float = 3.0
+    bulk: float = 50.0
+    bulk_power: float = 3.0
+    roughness: float = 0.3
     death: float = 5000.0
 
 

@@ -2,7 +2,7 @@
 
 The four terms are ov3y's. Monotonicity is measured in a power of the ranks, and smoothness in ranks
 between neighbouring tiles, with empty cells skipped. The weights are those that
-`benchmarks/tune_2048.py minimax` found.
+`benchmarks/tune_minimax_2048.py` found.
 """
 
 from typing import NamedTuple
