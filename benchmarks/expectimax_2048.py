@@ -15,7 +15,7 @@ import time
 
 import plyground
 
-SAME_EFFORT = "expectimax:offset=1,least=4,cutoff=0.0001,margin=0"
+SAME_EFFORT = "expectimax:offset=1,most=12,cutoff=0.0001,margin=0"
 PEER_MOVES = ("up", "down", "left", "right")
 
 

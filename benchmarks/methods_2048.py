@@ -1,4 +1,4 @@
-"""Train the classic 2048 learners, and measure every classic player. It takes about 25 minutes.
+"""Train the classic 2048 learners, and measure every classic player. It takes about 20 minutes.
 
 python benchmarks/methods_2048.py FOLDER
 
@@ -13,7 +13,7 @@ from scipy.stats import binomtest
 
 import plyground
 
-TRAINING_SEED, SEED = 3000, 3001
+TRAINING_SEED, SEED = 3000, 3002
 IMPROVED = "population=200,trials=10,fitness=score,inputs=log,illegal=skip"
 # Each method, and its minutes if it has no end of its own.
 LEARNERS = {
@@ -36,6 +36,7 @@ PLAYERS = {
     "montecarlo": 100,
     "snake:search=expectimax": 50,
     "snake:search=minimax": 50,
+    "ntuple:depth=1": 1000,
 }
 TILES = (2048, 4096, 8192)
 

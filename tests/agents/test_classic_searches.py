@@ -125,7 +125,9 @@ def test_expectimax_on_generated_boards(rows):
     assert values(rows, "expectimax:depth=2") == twin
 
 
-@pytest.mark.parametrize(("options", "depth"), [("offset=3", 4), ("offset=9,least=2", 2)])
+@pytest.mark.parametrize(
+    ("options", "depth"), [("offset=2", 5), ("offset=0,most=4", 4), ("offset=9,least=2", 2)]
+)
 def test_expectimax_deepens_with_the_number_of_distinct_tiles(options, depth):
     assert hint("2048", CROWDED, f"expectimax:{options}").moves[0].reason.endswith(f"depth {depth}")
     assert values(CROWDED, f"expectimax:{options}") == values(CROWDED, f"expectimax:depth={depth}")

@@ -66,6 +66,16 @@ def test_only_the_first_run_compiles_and_it_says_so(tmp_path):
     assert second == (0, first[1], "")
 
 
+def test_recursive_searches_survive_a_warm_cache():
+    agents = "snake", "minimax:depth=3", "expectimax:depth=3"
+    here = plyground.evaluate("2048", *agents, games=1, max_moves=30).results
+    code, output, errors = finish(
+        start("eval", "2048", *agents, "--games=1", "--max-moves=30", "--json")
+    )
+    assert (code, errors) == (0, "")
+    assert [r["mean_score"] for r in json.loads(output)["results"]] == [r.mean_score for r in here]
+
+
 def test_what_an_agent_prints_stays_out_of_the_json(tmp_path):
     (tmp_path / "a.py").write_text(
         "print('hi')\ndef play(s):\n print('move')\n return s.legal_moves[0]"
@@ -110,9 +120,12 @@ def test_ctrl_c_ends_a_deep_search(tmp_path):
         "2048",
         "greedy",
         "best:depth=12,label=deep",
+        "snake:depth=12",
+        "minimax:depth=12",
+        "montecarlo:playouts=10000000",
         "ntuple:depth=12,cutoff=0",
         "--jobs",
-        3,
+        6,
     ]
     process = start(*words, "--games", 1, "--out", tmp_path)
     assert signal_when(process, has_lines(tmp_path / "log.jsonl"), signal.SIGINT)[0] == 130

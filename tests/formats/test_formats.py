@@ -42,6 +42,50 @@ def test_a_training_run_resumes(tmp_path):
     assert (training.resumed_from, training.games) == (40, 50)
 
 
+@pytest.mark.parametrize(
+    ("name", "spec", "values"),
+    [
+        (
+            "evolve-2x3",
+            "evolved:generation=2,pick=median,illegal=skip,model=",
+            {"up": 0.4288, "down": 0.2037, "right": -0.13712, "left": -0.55303},
+        ),
+        (
+            "forest-2x3",
+            "forest:model=",
+            {"down": 18.08376, "left": 18.08376, "up": 14.22897, "right": 13.475},
+        ),
+        (
+            "forest-network-2x3",
+            "forest:model=",
+            {"down": 76.86973, "up": 71.7746, "left": 68.45142, "right": 67.88723},
+        ),
+    ],
+)
+def test_classic_models_give_the_values_that_they_always_gave(name, spec, values):
+    moves = plyground.hint("2048", "16 0 4/2 8 0", f"{spec}{VERSION_1 / name}").moves
+    assert {move.move: move.value for move in moves} == pytest.approx(values, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "method", "steps", "games"),
+    [
+        ("evolve-2x3", "evolve:population=6,hidden=2,generations=4", "generation", 18),
+        ("forest-2x3", "forest:games=30,leaves=6,trees=4", "trees", 30),
+        (
+            "forest-network-2x3",
+            "forest:games=30,regressor=network,hidden=3,target=score,epochs=4",
+            "epochs",
+            30,
+        ),
+    ],
+)
+def test_a_classic_run_resumes(tmp_path, name, method, steps, games):
+    run = shutil.copytree(VERSION_1 / name, tmp_path / "run")
+    training = plyground.train("2048:size=2x3", method, out=run, resume=True)
+    assert (training.resumed_from, training.measures[steps]) == (games, 4)
+
+
 def test_records_replay_and_their_run_resumes(tmp_path):
     run = shutil.copytree(VERSION_1 / "evaluation", tmp_path / "run")
     records = list(plyground.load_records(run))

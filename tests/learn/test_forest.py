@@ -96,7 +96,8 @@ def test_a_seed_repeats_on_any_number_of_workers_and_across_a_resume(tmp_path, s
     def model(name, count, **arguments):
         training = train("2048", f"{SMALL},{steps}={count}", out=tmp_path / name, **arguments)
         assert training.games == 300
-        return training.model.read_bytes()
+        last_line = json.loads((tmp_path / name / "log.jsonl").read_text().splitlines()[-1])
+        return training.model.read_bytes(), last_line["held_out_error"]
 
     assert model("a", 3, jobs=1) == model("b", 3, jobs=2) != model("c", 1)
     assert model("c", 3, resume=True) == model("a", 3, resume=True)

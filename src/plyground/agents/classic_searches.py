@@ -22,6 +22,8 @@ from plyground.values.row_table import row_table
 from plyground.values.smoothness import DEATH_PENALTY, smoothness_for
 
 _MINIMAX_DEPTH = 4
+# Games are lost on boards with many distinct tiles, so that is where the time goes.
+_CUTOFF_BASE, _LARGEST_CUTOFF = 0.38, 0.004
 _CELL_MOVES_A_PLAYOUT = 50_000  # Random games on large boards never end.
 
 
@@ -51,11 +53,17 @@ class Expectimax(BuiltinRecipe):
         None, "Own moves to look ahead, on every board. Default: by its tiles.", DEPTH_LIMITS
     )
     time: float | None = option(None, "Seconds a move. depth is then an upper limit.", TIME_LIMITS)
-    offset: int = option(4, "The depth is the number of distinct tiles less this.", (0, 16))
-    least: int = option(5, "The depth is no less than this.", DEPTH_LIMITS)
-    cutoff: float = option(0.002, "Lines less likely than this end early; 0 for none.", (0, 1))
+    offset: int = option(3, "The depth is the number of distinct tiles less this.", (0, 16))
+    least: int = option(4, "The depth is no less than this.", DEPTH_LIMITS)
+    most: int = option(8, "The depth is no more than this.", DEPTH_LIMITS)
+    cutoff: float | None = option(
+        None,
+        f"Lines less likely than this end early; 0 for none. Default: {_CUTOFF_BASE}^depth, or "
+        f"{_LARGEST_CUTOFF} if that is less.",
+        (0, 1),
+    )
     margin: float = option(
-        60.0,
+        80.0,
         "Past the first move, skip moves that look this much worse than the best; 0 for none.",
         (0, 10**9),
     )
@@ -66,9 +74,17 @@ class Expectimax(BuiltinRecipe):
                 f"expectimax plays only {DEFAULT_SIZE}, not {game.shape}. "
                 "best and snake:search=expectimax play every size."
             )
-        offset = None if self.depth or self.time else self.offset
+        if self.least > self.most:
+            raise SpecError(f"least={self.least} is more than most={self.most}.")
         effort = Effort(
-            self.depth or MAX_DEPTH, self.time, self.cutoff, self.margin, offset, self.least
+            self.depth or (MAX_DEPTH if self.time else self.most),
+            self.time,
+            self.cutoff,
+            self.margin,
+            None if self.depth or self.time else self.offset,
+            self.least,
+            _CUTOFF_BASE,
+            _LARGEST_CUTOFF,
         )
         search = expectimax(row_table(), effort, stop, CEILING_RANK)
         return SearchingAgent(game, search, "expected heuristic", effort, stop, CEILING_RANK)

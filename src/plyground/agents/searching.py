@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -74,7 +75,7 @@ class SearchingAgent(KernelAgent):
         if not (self._effort.seconds and deals):
             return super().play_batch(deals, terms)
         # A kernel has no clock, so timed games go move by move.
-        return list(filter(None, (play_game(self, deal, terms) for deal in deals)))
+        return list(filter(None, takewhile(bool, (play_game(self, deal, terms) for deal in deals))))
 
     def _worths(self, state: State2048, depth: int) -> list[float]:
         self.ask(self.policy._replace(depth=depth), state)

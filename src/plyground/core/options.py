@@ -12,8 +12,6 @@ from plyground.core.errors import SpecError, excerpt, unknown
 _Value = TypeVar("_Value")
 _Settings = TypeVar("_Settings", bound="Settings")
 Limits = tuple[float, float]
-_SWITCHES = dict.fromkeys(("true", "yes", "on", "1"), True)
-_SWITCHES |= dict.fromkeys(("false", "no", "off", "0"), False)
 
 
 def option(
@@ -23,7 +21,6 @@ def option(
 
     A number needs its `limits`, both included, or its `choices`. Choices are lower case.
     """
-    choices = (True, False) if isinstance(default, bool) else choices
     metadata = {"summary": summary, "limits": limits, "choices": list(choices) or None}
     return dataclasses.field(default=default, metadata=metadata)
 
@@ -50,9 +47,7 @@ class Settings:
             if field.metadata["limits"]:
                 check_number(field.name, value, _kind(field), field.metadata["limits"])
             if choices and value not in choices:
-                raise unknown(
-                    f"value of {field.name}", str(value), [str(c).lower() for c in choices]
-                )
+                raise unknown(f"value of {field.name}", str(value), map(str, choices))
 
     @classmethod
     def from_text(cls: type[_Settings], name: str, texts: Mapping[str, str]) -> _Settings:
@@ -78,8 +73,6 @@ def _kind(field: dataclasses.Field[Any]) -> Any:
 
 
 def _convert(field: dataclasses.Field[Any], text: str) -> object:
-    if _kind(field) is bool:
-        return _SWITCHES.get(text.lower(), text)
     try:
         return _kind(field)(text.lower() if field.metadata["choices"] else text)
     except ValueError:

@@ -97,6 +97,7 @@ class _Trainer:
         )
         self._last = method.trees if self._is_forest else method.epochs
         self._games = method.games or 0
+        self._predictions: tuple[int, Any] = 0, 0.0  # After how many steps, and what they were.
         held_out = self._play(range(self._games, self._games + _HELD_OUT_GAMES))
         self._held_out = held_out and self._sample(held_out, _HELD_OUT_ROWS, "held out", 0)
 
@@ -154,9 +155,13 @@ class _Trainer:
         """On games that the model never saw, by the kernel that plays it."""
         assert self._held_out
         ranks, targets, _ = self._held_out
-        value = forest_value(self.snapshot(), self._game.shape, vars(self._method))
+        steps, (known, before) = self._regressor.steps, self._predictions
+        value = forest_value(self._regressor.arrays(known), self._game.shape, vars(self._method))
         predicted = np.zeros(len(targets))
         predict(value, self._game.fastest_rules(1), ranks, predicted)
+        if self._is_forest:  # Only the new trees were asked.
+            predicted = (known * before + (steps - known) * predicted) / steps
+        self._predictions = steps, predicted
         error = float(np.sqrt(np.mean((predicted - targets) ** 2)))
         return {"held_out_error": round(error, 3), "error_of_mean": round(float(targets.std()), 3)}
 

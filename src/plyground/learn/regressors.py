@@ -35,7 +35,7 @@ class Regressor(Protocol):
 
     def add(self, fitted: Any) -> None: ...
 
-    def arrays(self) -> Arrays: ...
+    def arrays(self, first_tree: int = 0) -> Arrays: ...
 
     def restore(self, arrays: Arrays, cells: int) -> None: ...
 
@@ -43,7 +43,7 @@ class Regressor(Protocol):
 class RandomForest:
     def __init__(self, leaves: int) -> None:
         self.steps, self._leaves = 0, leaves
-        self._roots, self._nodes = np.zeros(0, np.int64), np.zeros(0, NODE)
+        self._trees: list[NDArray[Any]] = []  # In each, children are counted from its root.
 
     def fit_step(self, sample: Sample) -> Any:
         from sklearn.tree import DecisionTreeRegressor
@@ -57,24 +57,30 @@ class RandomForest:
         return tree.fit(sample.ranks, sample.targets)
 
     def add(self, fitted: Any) -> None:
-        tree, root = fitted.tree_, len(self._nodes)
+        tree = fitted.tree_
         nodes, inner = np.zeros(tree.node_count, NODE), tree.children_left > 0
-        nodes["low"], nodes["high"] = (
-            root + np.stack([tree.children_left, tree.children_right])
-        ) * inner
+        nodes["low"], nodes["high"] = tree.children_left * inner, tree.children_right * inner
         nodes["cell"], nodes["limit"] = tree.feature * inner, np.floor(tree.threshold) * inner
         nodes["worth"] = tree.value.ravel()
-        self._roots, self._nodes = np.append(self._roots, root), np.append(self._nodes, nodes)
+        self._trees.append(nodes)
         self.steps += 1
 
-    def arrays(self) -> Arrays:
-        return {"roots": self._roots} | {
-            name: self._nodes[name].copy() for name in NODE.names or ()
-        }
+    def arrays(self, first_tree: int = 0) -> Arrays:
+        sizes = np.array([len(tree) for tree in self._trees[first_tree:]], np.int64)
+        roots = np.cumsum(sizes) - sizes
+        nodes = np.concatenate([np.zeros(0, NODE), *self._trees[first_tree:]])
+        _shift_children(nodes, roots.repeat(sizes))
+        return {"roots": roots} | {name: nodes[name].copy() for name in NODE.names or ()}
 
     def restore(self, arrays: Arrays, cells: int) -> None:
-        self._roots, self._nodes = nodes_of(arrays, cells)
-        self.steps = len(self._roots)
+        roots, nodes = nodes_of(arrays, cells)
+        _shift_children(nodes, -roots.repeat(np.diff(roots, append=len(nodes))))
+        self._trees, self.steps = np.split(nodes, roots)[1:], len(roots)
+
+
+def _shift_children(nodes: NDArray[Any], by: NDArray[np.int64]) -> None:
+    by = by * (nodes["low"] > 0)
+    nodes["low"], nodes["high"] = nodes["low"] + by, nodes["high"] + by
 
 
 class NeuralNetwork:
@@ -112,7 +118,7 @@ class NeuralNetwork:
         self._layers, self._units = fitted
         self.steps += 1
 
-    def arrays(self) -> Arrays:
+    def arrays(self, first_tree: int = 0) -> Arrays:
         layers = dict(zip(_LAYER_NAMES, self._layers, strict=False))
         return layers | {"units": self._units, "epochs": np.array([self.steps], np.int64)}
 

@@ -9,7 +9,6 @@ MAX_DEPTH = 12
 SLOTS_A_LEVEL = 2  # A board, and the afterstate being looked at.
 ROOT_SLOT = FIRST_POLICY_SLOT
 SLOTS = ROOT_SLOT + SLOTS_A_LEVEL * (MAX_DEPTH + 1)
-_CUTOFF_BASE = 0.2
 # The most cells, and the depth that keeps a move on such a board within about a millisecond.
 _DEPTHS = ((6, 7), (9, 4), (16, 3), (49, 2))
 
@@ -27,10 +26,13 @@ class Effort:
     margin: float | None = None
     offset: int | None = None
     least: int = 1
+    cutoff_base: float = 0.2
+    largest_cutoff: float = 1.0
 
     def cutoff_at(self, depth: int) -> float:
         """Unless it is given, the cut-off falls with depth, or it would be what ends every line."""
-        return float(_CUTOFF_BASE**depth if self.cutoff is None else self.cutoff)
+        usual = min(self.cutoff_base**depth, self.largest_cutoff)
+        return float(usual if self.cutoff is None else self.cutoff)
 
     def depth_for(self, distinct_tiles: int) -> int:
         if self.offset is None:

@@ -5,6 +5,7 @@ that sum, and a layer leads only to the next two. A pass forward finds every aft
 arise, and a pass backward gives each its worth.
 """
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -22,6 +23,7 @@ from plyground.games.g2048.rules import DIRECTIONS, ILLEGAL
 from plyground.values.solved import Layer, Table
 
 MAX_AFTERSTATES = 100_000_000  # At 24 bytes each while solving. A new 3x3 game has 31 million.
+_SLOW_AFTERSTATES = 1_000_000
 _SLOT = np.dtype([("frame", np.int64), ("worth", np.float64)])
 Frames = NDArray[np.int64]
 
@@ -39,7 +41,7 @@ def solve_from(game: Game2048, afterstates: Iterable[int], known: Table, stop: S
     """
     target_rank = game.target.bit_length() - 1 if game.target else frame.WALL
     rules = _Rules(frame.rows(), float(game.four), target_rank)
-    layers = _reachable(rules, afterstates, known, stop)
+    layers = _reachable(game, rules, afterstates, known, stop)
     starts = np.cumsum([0, *map(len, layers.values())], dtype=np.int64)
     frames = np.concatenate([np.zeros(0, np.int64), *layers.values()])
     table = Table(np.array(list(layers), np.int64), starts, frames, np.zeros(len(frames)))
@@ -58,7 +60,7 @@ def solve_from(game: Game2048, afterstates: Iterable[int], known: Table, stop: S
 
 
 def _reachable(
-    rules: _Rules, afterstates: Iterable[int], known: Table, stop: StopFlag
+    game: Game2048, rules: _Rules, afterstates: Iterable[int], known: Table, stop: StopFlag
 ) -> dict[int, Frames]:
     """The layers, by rising sum."""
     waiting: dict[int, list[Frames]] = defaultdict(list)
@@ -74,6 +76,8 @@ def _reachable(
         frames = np.setdiff1d(frames, known.layer(total).frames, assume_unique=True)
         if not len(frames):
             continue
+        if count < _SLOW_AFTERSTATES <= count + len(frames):
+            logging.getLogger(__name__).info("Solving %s. This can take a minute.", game)
         layers[total], count = frames, count + len(frames)
         if count > MAX_AFTERSTATES:
             raise PositionError(

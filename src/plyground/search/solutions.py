@@ -1,17 +1,16 @@
 """The solution of a small 2048 game: solved once, kept in the cache, and shared by all threads."""
 
 import functools
-import logging
 import threading
 from pathlib import Path
 
 import filelock
 import numpy as np
 
-from plyground.core.errors import FileError, Interrupted, SpecError
+from plyground.core.errors import FileError, SpecError
 from plyground.core.files import cache_folder, reporting
 from plyground.core.models import FORMAT_VERSIONS, load_arrays, save_arrays, shaped
-from plyground.core.threads import POLL_SECONDS, StopFlag
+from plyground.core.threads import StopFlag
 from plyground.games.g2048 import frame
 from plyground.games.g2048.game import Game2048
 from plyground.search.exact import solve_from
@@ -37,32 +36,26 @@ def solution(game: Game2048, stop: StopFlag) -> Table:
             f"{game.shape} is too large to solve. Exact play is for 2x2, 2x3, 3x2 and 3x3, "
             "as in 2048:size=3x3."
         )
-    name = f"2048-{game.shape}-{float(game.four)}-{game.target}-v{FORMAT_VERSIONS[_KIND]}"
+    rules = f"{game.shape}-four{float(game.four)}-target{game.target or 0}"
+    name = f"2048-{rules}-v{FORMAT_VERSIONS[_KIND]}"
     path = cache_folder() / "solutions" / f"{name}.safetensors"
     with _loading, reporting("use the cache", path.parent):
         try:
             return _read(path)
         except (FileError, ValueError, LookupError):
             path.parent.mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(path.with_suffix(".lock"))
-        try:
-            with lock.acquire(poll_interval=POLL_SECONDS, cancel_check=stop.__bool__):
-                return _read_or_solve(game, path, stop)
-        except filelock.Timeout:
-            raise Interrupted(None) from None
+        with filelock.FileLock(path.with_suffix(".lock")):
+            return _read_or_solve(game, path, stop)
 
 
 def _read_or_solve(game: Game2048, path: Path, stop: StopFlag) -> Table:
     try:
         return _read(path)  # Another process may have held the lock to solve it.
     except (FileError, ValueError, LookupError):
-        if game.shape.cells == frame.CELLS:
-            logging.getLogger(__name__).info(
-                "Solving %s into %s. It takes about a minute, and later runs skip it.", game, path
-            )
-    table = solve_from(game, [board for board, _ in first_boards(game)], empty_table(), stop)
+        boards = [board for board, _ in first_boards(game)]
+    table = solve_from(game, boards, empty_table(), stop)
     save_arrays(path, _KIND, {"game": str(game)}, table._asdict())
-    del table
+    del table  # Every process then plays from the same kind of arrays, and holds them once.
     return _read(path)
 
 

@@ -22,8 +22,8 @@ _SCALE_RANK = 8  # Powers are of rank / 8, so that a weight keeps its meaning wh
 
 
 class Weights(NamedTuple):
-    empty: float = 3.0
-    pair: float = 6.0
+    empty: float = 1.0
+    pair: float = 3.0
     against_slope: float = 300.0
     slope_power: float = 3.0
     bulk: float = 50.0
