@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from plyground import SpecError, evaluate, hint, load_agent
+from plyground import SpecError, evaluate, hint, load_agent, load_state
 from plyground.core.seeding import Stream, stream_seed
 from plyground.values import row_table, smoothness
 
@@ -131,6 +131,15 @@ def test_expectimax_on_generated_boards(rows):
 def test_expectimax_deepens_with_the_number_of_distinct_tiles(options, depth):
     assert hint("2048", CROWDED, f"expectimax:{options}").moves[0].reason.endswith(f"depth {depth}")
     assert values(CROWDED, f"expectimax:{options}") == values(CROWDED, f"expectimax:depth={depth}")
+
+
+def test_expectimax_takes_deeper_values_only_from_its_own_search():
+    agent, state = load_agent("2048", "expectimax:depth=5"), load_state("2048", CROWDED)
+    first = agent.analyse(state)
+    agent.analyse(state.play(first[0].move).resolve(state.play(first[0].move).outcome(0)))
+    assert agent.analyse(state) == first
+    twin = expected(CROWDED, naive_row_table, 3, naive.mean, lambda *_: -row_table.Weights().death)
+    assert values(CROWDED, "expectimax:depth=3,cutoff=0,margin=0") == twin
 
 
 def naive_playout(after, stream, length):

@@ -85,6 +85,7 @@ class Expectimax(BuiltinRecipe):
             self.least,
             _CUTOFF_BASE,
             _LARGEST_CUTOFF,
+            takes_deeper=True,
         )
         search = expectimax(row_table(), effort, stop, CEILING_RANK)
         return SearchingAgent(game, search, "expected heuristic", effort, stop, CEILING_RANK)

@@ -14,10 +14,8 @@ def draw_board(state: Any, cell_width: int = 4, cells: Sequence[tuple[int, int]]
 
     `cells` are numbered in order, in a second grid beside the board.
     """
-    width, places = (
-        max(cell_width, len(str(state.top_tile))),
-        {c: n for n, c in enumerate(cells, 1)},
-    )
+    width = max(cell_width, len(str(state.top_tile)))
+    places = {cell: place for place, cell in enumerate(cells, 1)}
     lines = []
     for number, row in enumerate(state.rows):
         line = Text()

@@ -60,9 +60,8 @@ class _Display:
 
 class TrainingDisplay(_Display):
     def report(self, training: "Training") -> None:
-        self._update(
-            f"{training.games:,} games, {headline(training.measures)}", training.fraction_done
-        )
+        text = f"{training.games:,} games, {training.moves_per_second / 1e6:.1f}M moves/s"
+        self._update(f"{text}, {headline(training.measures)}", training.fraction_done)
 
 
 class EvaluationDisplay(_Display):

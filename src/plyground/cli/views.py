@@ -76,13 +76,14 @@ def hint_view(hint: "Hint") -> View:
         for move in hint.moves
     ]
     reasons = {move.move: move.reason for move in valued if move.reason}
-    if len(set(reasons.values())) == 1:
+    if len(reasons) > 1 and len(set(reasons.values())) == 1:
         reasons = {"Value": reasons.popitem()[1]}
     notes = [
         f"{hint.agent} resigns." if hint.best == RESIGN else f"Play {hint.best}, says {hint.agent}."
     ]
     notes += [f"{move}: {reason}." for move, reason in reasons.items()]
-    notes += ["The grid on the right numbers the cells of its chain or path."] * bool(cells)
+    if cells:
+        notes.append("The grid on the right numbers the cells of its chain or path.")
     return View(
         data,
         Group(board.drawing, "", _table(("Move", "Value", "Behind", "Scores"), rows), "", *notes),

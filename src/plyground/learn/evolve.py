@@ -5,6 +5,7 @@ So `eval` replays them, and no result depends on which thread played what.
 """
 
 import dataclasses
+import math
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -84,15 +85,10 @@ class Evolve(Settings):
     def budgeted(self, games: int | None, timed: bool) -> "Evolve":
         if games and self.generations:
             raise SpecError("Give the number of generations or the number of games, not both.")
+        generations = self.generations or (None if timed else _PUBLISHED_GENERATIONS)
         if games:
-            return dataclasses.replace(
-                self, generations=-(-games // self.population // self.trials)
-            )
-        return (
-            self
-            if timed or self.ends
-            else dataclasses.replace(self, generations=_PUBLISHED_GENERATIONS)
-        )
+            generations = math.ceil(games / (self.population * self.trials))
+        return dataclasses.replace(self, generations=generations)
 
     def for_game(self, game: Game2048) -> "Evolve":
         if game.shape.cells > MAX_CELLS:
@@ -120,13 +116,8 @@ class _Trainer:
     def __init__(
         self, method: Evolve, game: Game2048, seed: int, jobs: int, stop: StopFlag
     ) -> None:
-        self._method, self._game, self._seed, self._jobs, self._stop = (
-            method,
-            game,
-            seed,
-            jobs,
-            stop,
-        )
+        self._method, self._game, self._seed = method, game, seed
+        self._jobs, self._stop = jobs, stop
         self._breeding = Breeding(*(getattr(method, name) for name in Breeding._fields))
         self._genes = gene_count(game.shape.cells, method.hidden)
         self._last = method.generations or _most_generations(self._genes)

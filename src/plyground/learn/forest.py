@@ -52,7 +52,7 @@ class FitForest(Settings):
         "forest", "forest, or network for a neural network.", choices=("forest", "network")
     )
     rows: int = option(200_000, "Boards drawn for each tree or epoch.", (100, 5_000_000))
-    trees: int = option(100, "Trees in the forest.", (1, 2000))
+    trees: int = option(50, "Trees in the forest.", (1, 2000))
     leaves: int = option(1024, "The most leaves in a tree.", (2, 2**16))
     hidden: int = option(64, "Neurons in the network's hidden layer.", (1, 1024))
     epochs: int = option(30, "Samples that the network is fitted to.", (1, 10**5))
@@ -84,13 +84,8 @@ class _Trainer:
     def __init__(
         self, method: FitForest, game: Game2048, seed: int, jobs: int, stop: StopFlag
     ) -> None:
-        self._method, self._game, self._seed, self._jobs, self._stop = (
-            method,
-            game,
-            seed,
-            jobs,
-            stop,
-        )
+        self._method, self._game, self._seed = method, game, seed
+        self._jobs, self._stop = jobs, stop
         self._is_forest = method.regressor == "forest"
         self._regressor: Regressor = (
             RandomForest(method.leaves) if self._is_forest else NeuralNetwork(method.hidden)
@@ -119,7 +114,8 @@ class _Trainer:
             for step, fitted in zip(steps, pool.map(fit, steps), strict=True):
                 regressor.add(fitted)
                 measures = {"trees" if self._is_forest else "epochs": step + 1, **self._errors()}
-                yield Round(*((0, 0) if step else (self._games, len(data.ranks))), measures)
+                games, moves = (0, 0) if step else (self._games, len(data.ranks))
+                yield Round(games, moves, measures)
 
     def snapshot(self) -> Arrays:
         return self._regressor.arrays()

@@ -18,6 +18,8 @@ class Effort:
     """With `seconds` or `offset`, `depth` is only an upper limit.
 
     `offset` makes the depth the number of distinct tiles less this, but no less than `least`.
+    With `takes_deeper`, a board that was already searched deeper than it now needs is not searched
+    again. That saves a third of a deep search, but its values are no longer those of one depth.
     """
 
     depth: int
@@ -28,6 +30,7 @@ class Effort:
     least: int = 1
     cutoff_base: float = 0.2
     largest_cutoff: float = 1.0
+    takes_deeper: bool = False
 
     def cutoff_at(self, depth: int) -> float:
         """Unless it is given, the cut-off falls with depth, or it would be what ends every line."""

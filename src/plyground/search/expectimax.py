@@ -22,7 +22,6 @@ from plyground.values.downgrading import downgraded
 from plyground.values.value import Value
 
 NEVER_DOWNGRADE = 64
-_NO_MARGIN = 1e300  # Not infinite, which would let illegal moves in.
 
 _ENTRY = np.dtype([("key", np.uint64), ("stamp", np.uint32), ("worth", np.float32)])
 _LEAF = np.dtype([("key", np.uint64), ("worth", np.float64)])
@@ -40,6 +39,7 @@ class Table(NamedTuple):
     entries: NDArray[Any]
     leaves: NDArray[Any]
     shift: np.uint64
+    deeper_by: int  # An entry also counts if it was searched up to this much deeper.
     searches: NDArray[np.int64]
 
 
@@ -51,7 +51,7 @@ class Expectimax(NamedTuple):
     depth: int  # The upper limit.
     depths: NDArray[np.int64]  # By the number of distinct tiles.
     cutoffs: NDArray[np.float64]  # By depth.
-    margin: float
+    margin: float  # 0 for none.
     ceiling: int  # The rank from which the root is downgraded.
     table: Table
     stop: NDArray[np.uint8]
@@ -75,9 +75,9 @@ def expectimax(
         int(effort.depth),
         np.array([effort.depth_for(tiles) for tiles in range(MAX_RANK + 1)], np.int64),
         np.array([effort.cutoff_at(depth) for depth in range(MAX_DEPTH + 1)]),
-        float(effort.margin or _NO_MARGIN),
+        float(effort.margin or 0),
         ceiling,
-        Table(*arrays, np.uint64(64 - bits), np.ones(1, np.int64)),
+        Table(*arrays, np.uint64(64 - bits), MAX_DEPTH * effort.takes_deeper, np.ones(1, np.int64)),
         stop.array,
         StopFlag().array,
         worths=np.zeros(DIRECTIONS),
@@ -115,7 +115,8 @@ def _expect(
     key = rules.key(after)
     entry = search.table.entries[key * _SCATTER >> search.table.shift]
     stamp = np.uint32(search.table.searches[0] * _DEPTH_STAMPS + depth)
-    if entry.key == key and entry.stamp == stamp:
+    deeper_by = np.uint32(entry.stamp - stamp)  # Huge if it is shallower, or of an old search.
+    if entry.key == key and deeper_by <= search.table.deeper_by:
         return float(entry.worth)
     slot, glances = ROOT_SLOT + SLOTS_A_LEVEL * depth, search.glances[depth]
     empty, cell, total = rules.empty_count(after), -1, 0.0
@@ -128,12 +129,16 @@ def _expect(
             if share == 0:
                 continue
             board = rules.with_rank(after, cell, rank, slot)
-            best = _glance(search, rules, board, slot + 1, glances)
-            if depth > 1 and chance * share >= cutoff:
+            goes_on, best = depth > 1 and chance * share >= cutoff, 0.0
+            if search.margin or not goes_on:
+                best = _glance(search, rules, board, slot + 1, glances)
+            if goes_on:
                 least, best = best - search.margin, search.value.dead
                 for direction in range(DIRECTIONS):
-                    if glances[direction] >= least:
-                        child, reward = rules.slide(board, direction, slot + 1)
+                    if search.margin and glances[direction] < least:
+                        continue
+                    child, reward = rules.slide(board, direction, slot + 1)
+                    if reward != ILLEGAL:
                         ahead = _expect(search, rules, child, depth - 1, chance * share, cutoff)
                         best = max(best, search.value.reward_weight * reward + ahead)
             total += share * best

@@ -38,18 +38,26 @@ NODE = np.dtype(
 class Trees(NamedTuple):
     roots: NDArray[np.int64]
     nodes: NDArray[Any]
+    places: NDArray[np.int64]
     worths: NDArray[np.float64]
     dead: float
     reward_weight: float
 
     def prepare(self, rules: Rules, after: Board, pending: int) -> None:
-        total = 0.0
-        for tree in range(len(self.roots)):
-            node = self.nodes[self.roots[tree]]
-            while node.low:
-                low = rules.rank_at(after, int(np.int64(node.cell))) <= node.limit
-                node = self.nodes[node.low if low else node.high]
-            total += node.worth
+        """All trees go down a level at a time, with no branch, so that their reads overlap."""
+        places, walking, total = self.places, len(self.roots), 0.0
+        for tree in range(walking):
+            places[tree] = self.roots[tree]
+        while walking:
+            kept = 0
+            for tree in range(walking):
+                node = self.nodes[np.uint64(places[tree])]
+                low, high = np.int64(node.low), np.int64(node.high)
+                above = rules.rank_at(after, int(np.int64(node.cell))) > node.limit
+                places[np.uint64(kept)] = low + above * (high - low)
+                total += node.worth * (low == 0)
+                kept += int(low != 0)
+            walking = kept
         self.worths[pending] = total / len(self.roots)
 
     def worth(self, pending: int) -> float:
@@ -130,7 +138,8 @@ def forest_value(arrays: Arrays, size: Size, options: Mapping[str, Any]) -> Valu
     if options["regressor"] == "forest":
         if not len(arrays["roots"]):
             raise ValueError("it has no trees")
-        return Trees(*nodes_of(arrays, size.cells), worths, dead, reward_weight)
+        roots, nodes = nodes_of(arrays, size.cells)
+        return Trees(roots, nodes, np.zeros_like(roots), worths, dead, reward_weight)
     weights, biases, outputs, bias = layers_of(arrays, size.cells)
     mean, scale = shaped(arrays["units"], np.float64, 2).tolist()
     units = mean + scale * float(bias[0]), scale

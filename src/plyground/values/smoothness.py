@@ -15,7 +15,7 @@ from plyground.games.g2048.boards import MAX_RANK, Size
 from plyground.games.g2048.rules import Board, Rules, top_rank
 from plyground.values.value import PENDING
 
-DEATH_PENALTY = 8.0
+DEATH_PENALTY = 8.0  # For `search.minimax`, chosen by play at depth 4.
 _RANKS = MAX_RANK + 16  # A search may merge its way past the largest tile of any state.
 _SCALE_RANK = 8  # So that a weight keeps its meaning when its power changes.
 
