@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plyground import SpecError, load_state
+from plyground import SpecError, load_game, load_state
+from plyground.agents.searching import SearchingAgent
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.boards import Size
-from plyground.search import expectimax
+from plyground.search.effort import Effort
+from plyground.search.expectimax import expectimax
 from plyground.values import sparse
 from plyground.values.downgrading import downgrade
 from plyground.values.ntuple import Network
@@ -32,20 +34,15 @@ def random_network(size, tuples):
 )
 def test_a_network_sums_a_weight_for_each_tuple_and_symmetry(size, tuples):
     network = random_network(Size(*size), tuples)
-    effort, flag = expectimax.Effort(depth=1), StopFlag()
-    search = expectimax.expectimax(network.value(), effort, expectimax.NEVER_DOWNGRADE, flag, flag)
+    game, effort, stop = load_game(f"2048:size={Size(*size)}"), Effort(depth=1), StopFlag()
+    agent = SearchingAgent(game, expectimax(network.value(), effort, stop), "", effort, stop)
 
     @given(naive.boards(*size, top_rank=14))
     def check(rows):
-        state = load_state("2048", rows)
-        expectimax.analyse_ranks(
-            search, state.game.fastest_rules(expectimax.SLOTS), state.rank_array()
-        )
+        values = {move.move: move.value for move in agent.analyse(load_state(game, rows))}
         for move, (after, points) in naive.slides(rows).items():
             shown = naive.downgrade(after, 32768) if size == (4, 4) else after
-            assert search.worths[naive.MOVES.index(move)] == points + naive.network_worth(
-                network, shown
-            )
+            assert values[move] == points + naive.network_worth(network, shown)
 
     check()
 
