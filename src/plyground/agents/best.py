@@ -9,7 +9,7 @@ from plyground.core.agent import Agent
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.game import DEFAULT_SIZE, Game2048
-from plyground.search.effort import MAX_DEPTH, Effort, depth_by_size
+from plyground.search.effort import Effort, depth_by_size, depth_limit
 from plyground.search.expectimax import expectimax
 from plyground.values.order import order_for
 
@@ -29,11 +29,10 @@ class Best(BuiltinRecipe):
         return f"{super().identity} standard=({_STANDARD.identity})"
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
-        depth = self.depth or (MAX_DEPTH if self.time else None)
         if game.shape == DEFAULT_SIZE:
-            chosen = NTuple(depth=depth, time=self.time, margin=_STANDARD.margin)
-            return (chosen if depth else _STANDARD).build(game, stop)
-        depth = depth or depth_by_size(game.shape)
+            chosen = NTuple(depth=self.depth, time=self.time, margin=_STANDARD.margin)
+            return (chosen if self.depth or self.time else _STANDARD).build(game, stop)
+        depth = depth_limit(self.depth, self.time, depth_by_size(game.shape))
         # No cut-off: this value drifts from move to move, so lines must end at one depth.
         effort = Effort(depth, self.time, cutoff=0)
         unit = "order of the tiles (0 would be perfect)"

@@ -15,7 +15,7 @@ from plyground.games.g2048.bitboard import CEILING_RANK
 from plyground.games.g2048.game import DEFAULT_SIZE, Game2048
 from plyground.games.g2048.rules import DIRECTIONS
 from plyground.search import playouts
-from plyground.search.effort import MAX_DEPTH, Effort, depth_by_size
+from plyground.search.effort import Effort, depth_by_size, depth_limit
 from plyground.search.expectimax import expectimax
 from plyground.search.minimax import minimax
 from plyground.values.row_table import row_table
@@ -40,7 +40,7 @@ class Minimax(BuiltinRecipe):
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
         usual = _MINIMAX_DEPTH if game.shape == DEFAULT_SIZE else depth_by_size(game.shape)
-        effort = Effort(self.depth or (MAX_DEPTH if self.time else usual), self.time)
+        effort = Effort(depth_limit(self.depth, self.time, usual), self.time)
         search = minimax(smoothness_for(game.shape), effort.depth, stop, DEATH_PENALTY)
         return SearchingAgent(game, search, "heuristic after the worst new tiles", effort, stop)
 
@@ -77,7 +77,7 @@ class Expectimax(BuiltinRecipe):
         if self.least > self.most:
             raise SpecError(f"least={self.least} is more than most={self.most}.")
         effort = Effort(
-            self.depth or (MAX_DEPTH if self.time else self.most),
+            depth_limit(self.depth, self.time, self.most),
             self.time,
             self.cutoff,
             self.margin,

@@ -11,7 +11,7 @@ from plyground.core.options import option
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.boards import MAX_TILE
 from plyground.games.g2048.game import DEFAULT_SIZE, Game2048
-from plyground.search.effort import MAX_DEPTH, Effort
+from plyground.search.effort import Effort, depth_limit
 from plyground.search.expectimax import expectimax
 from plyground.values import ntuple_file
 from plyground.values.ntuple import Network
@@ -59,7 +59,7 @@ class NTuple(BuiltinRecipe):
         ceiling = self.downgrade.bit_length() - 1 if self.downgrade else network.ceiling - 1
         if ceiling > network.ceiling:
             raise SpecError(f"downgrade may be at most {1 << network.ceiling} for this network.")
-        depth = self.depth or (MAX_DEPTH if self.time else _DEFAULT_DEPTH)
+        depth = depth_limit(self.depth, self.time, _DEFAULT_DEPTH)
         effort = Effort(depth, self.time, self.cutoff, self.margin)
         search = expectimax(network.value(), effort, stop, ceiling)
         return SearchingAgent(game, search, "estimated points still to come", effort, stop, ceiling)

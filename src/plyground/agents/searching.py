@@ -44,20 +44,15 @@ class SearchingAgent(KernelAgent):
         legal = state.legal_moves
         if len(legal) == 1:
             return legal[0]
-        return self.analyse(state)[0].move if legal else super().choose(state)
+        return self._search(state)[0] if legal else super().choose(state)
 
     def analyse(self, state: State2048) -> list[MoveValue]:
         if not state.legal_moves:
             return []
-        if self._effort.seconds:
-            depth, worths = self._deepen(state, self._effort.seconds)
-        else:
-            depth = self._effort.depth_for(len(set(state.ranks) - {0}))
-            worths = self._worths(state, depth)
+        chosen, depth, worths = self._search(state)
         reason = f"{self.unit}, at depth {depth}"
         if max(state.ranks) >= self._ceiling:
             reason += ", on the board with its large tiles halved"
-        chosen = max(state.legal_moves, key=lambda move: worths[MOVES.index(move)])
         return self.ranking(state, chosen, worths, reason)
 
     def fit_large_tiles(self, state: State2048) -> tuple[Rules, State2048]:
@@ -76,6 +71,15 @@ class SearchingAgent(KernelAgent):
             return super().play_batch(deals, terms)
         # A kernel has no clock, so timed games go move by move.
         return list(filter(None, takewhile(bool, (play_game(self, deal, terms) for deal in deals))))
+
+    def _search(self, state: State2048) -> tuple[str, int, list[float]]:
+        """The best move, the depth that was reached, and each direction's worth."""
+        if self._effort.seconds:
+            depth, worths = self._deepen(state, self._effort.seconds)
+        else:
+            depth = self._effort.depth_for(len(set(state.ranks) - {0}))
+            worths = self._worths(state, depth)
+        return max(state.legal_moves, key=lambda move: worths[MOVES.index(move)]), depth, worths
 
     def _worths(self, state: State2048, depth: int) -> list[float]:
         self.ask(self.policy._replace(depth=depth), state)

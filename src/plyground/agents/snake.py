@@ -12,7 +12,7 @@ from plyground.core.agent import Agent, MoveValue
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.game import DEFAULT_SIZE, Game2048, State2048
-from plyground.search.effort import MAX_DEPTH, Effort, depth_by_size
+from plyground.search.effort import Effort, depth_by_size, depth_limit
 from plyground.search.expectimax import expectimax
 from plyground.search.minimax import minimax
 from plyground.search.snake_path import path_search
@@ -47,7 +47,7 @@ class Snake(BuiltinRecipe):
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
         published = self.search == "path" or game.shape == DEFAULT_SIZE
         usual = _PUBLISHED_DEPTH if published else depth_by_size(game.shape)
-        effort = Effort(self.depth or (MAX_DEPTH if self.time else usual), self.time)
+        effort = Effort(depth_limit(self.depth, self.time, usual), self.time)
         value = snake_for(game.shape, self.r, self.paths)
         search: Any
         if self.search == "expectimax":

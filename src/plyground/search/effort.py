@@ -43,6 +43,11 @@ class Effort:
         return min(self.depth, max(self.least, distinct_tiles - self.offset))
 
 
+def depth_limit(depth: int | None, seconds: float | None, usual: int) -> int:
+    """The depth that was asked for. Without one, only its time limits a timed search."""
+    return depth or (MAX_DEPTH if seconds else usual)
+
+
 def depth_by_size(size: Size) -> int:
     """A depth to which every new tile can be tried."""
     return next((depth for cells, depth in _DEPTHS if size.cells <= cells), 1)

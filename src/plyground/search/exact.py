@@ -84,8 +84,8 @@ def _reachable(
                 f"More than {MAX_AFTERSTATES:,} boards can follow, which is too many to solve."
             )
         for rank, chance in ((1, 1 - rules.four), (2, rules.four)):
-            following = np.empty(len(frames) * frame.CELLS * DIRECTIONS, np.int64)
             if chance:
+                following = np.empty(len(frames) * frame.CELLS * DIRECTIONS, np.int64)
                 waiting[total + 2 * rank].append(
                     following[: _follow(rules, frames, rank, following)]
                 )

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyground.core.compiling import with_methods
-from plyground.games.g2048.bitboard import SIDE, transpose
+from plyground.games.g2048.bitboard import SIDE, every_row, transpose
 from plyground.games.g2048.rules import Board, Rules
 from plyground.values.value import PENDING
 
@@ -60,8 +60,7 @@ def row_table(weights: Weights = Weights()) -> RowTable:  # noqa: B008
 
 @functools.lru_cache(maxsize=1)
 def _table(weights: Weights) -> NDArray[np.float32]:
-    ranks = np.arange(2**16)[:, None] >> 4 * np.arange(SIDE) & 0xF
-    packed = np.take_along_axis(ranks, np.argsort(ranks == 0, axis=1, kind="stable"), axis=1)
+    ranks, packed = every_row()
     gaps, both_tiles = np.abs(np.diff(packed)), packed[:, 1:] > 0
     steps = np.diff((ranks / _SCALE_RANK) ** weights.slope_power)
     rises, falls = steps.clip(min=0).sum(axis=1), -steps.clip(max=0).sum(axis=1)

@@ -30,11 +30,16 @@ _SWAP_CELLS = np.uint64(0x0000_F0F0_0000_F0F0)
 _SWAP_BLOCKS = np.uint64(0x0000_0000_FF00_FF00)
 
 
+def every_row() -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The ranks in each 16-bit row, and the same with the tiles pushed left but not merged."""
+    rows = (np.arange(2**16)[:, None] >> 4 * np.arange(SIDE)) & 0xF
+    return rows, np.take_along_axis(rows, np.argsort(rows == 0, axis=1, kind="stable"), axis=1)
+
+
 def _row_table() -> NDArray[np.uint32]:
     """Every row slid left, then every row slid right: the new row, and points / 4 above it."""
     shifts = 4 * np.arange(SIDE)
-    rows = (np.arange(2**16)[:, None] >> shifts) & 0xF
-    rows = np.take_along_axis(rows, np.argsort(rows == 0, axis=1, kind="stable"), axis=1)
+    _, rows = every_row()
     points = np.zeros(2**16, np.int64)
     for cell in range(SIDE - 1):
         merges = (rows[:, cell] > 0) & (rows[:, cell] == rows[:, cell + 1])
