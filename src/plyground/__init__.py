@@ -12,17 +12,24 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from plyground.api.evaluating import evaluate, load_records, replay
+    from plyground.agents.two_player.alphabeta import AlphaBeta
+    from plyground.api.evaluating import evaluate
     from plyground.api.hints import Hint, MoveHint, hint
     from plyground.api.lookup import describe, load_agent, load_game, load_state
+    from plyground.api.matches import match
+    from plyground.api.records import load_records, replay
+    from plyground.api.rules import check_game, perft
     from plyground.api.solving import Solution, solve
     from plyground.api.training import train
+    from plyground.arena.matches.records import MatchRecord
+    from plyground.arena.matches.results import Match, Pairing
     from plyground.arena.records import Record
     from plyground.arena.results import Difference, Evaluation, Result
     from plyground.core.agent import RESIGN, Agent, MoveValue
     from plyground.core.errors import (
         AgentError,
         FileError,
+        GameError,
         IllegalMoveError,
         Interrupted,
         PlygroundError,
@@ -30,6 +37,7 @@ if TYPE_CHECKING:
         SpecError,
     )
     from plyground.games.g2048.game import State2048
+    from plyground.games.two_player import TwoPlayerState
     from plyground.learn.run import Training
 
 __version__ = "0.1.0"
@@ -37,14 +45,19 @@ __all__ = [
     "RESIGN",
     "Agent",
     "AgentError",
+    "AlphaBeta",
     "Difference",
     "Evaluation",
     "FileError",
+    "GameError",
     "Hint",
     "IllegalMoveError",
     "Interrupted",
+    "Match",
+    "MatchRecord",
     "MoveHint",
     "MoveValue",
+    "Pairing",
     "PlygroundError",
     "PositionError",
     "Record",
@@ -53,6 +66,8 @@ __all__ = [
     "SpecError",
     "State2048",
     "Training",
+    "TwoPlayerState",
+    "check_game",
     "describe",
     "evaluate",
     "hint",
@@ -60,6 +75,8 @@ __all__ = [
     "load_game",
     "load_records",
     "load_state",
+    "match",
+    "perft",
     "replay",
     "solve",
     "train",
@@ -69,11 +86,16 @@ _HOMES = (
     "core.errors",
     "core.agent",
     "api.lookup",
+    "catalog",
     "api.hints",
+    "api.rules",
     "api.solving",
     "api.training",
     "api.evaluating",
+    "api.matches",
+    "api.records",
     "arena.results",
+    "arena.matches.results",
 )
 
 

@@ -1,12 +1,11 @@
 """Names for games, agents and methods, and the specs that choose them.
 
-A spec is `name` or `name:key=value,key=value`. A user's agent is `file.py:Name` or
+A spec is `name` or `name:key=value,key=value`. A user's game or agent is `file.py:Name` or
 `package.module:Name`, and may have options too.
 """
 
 import re
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from plyground.agents.baselines import Greedy, Random
@@ -18,15 +17,30 @@ from plyground.agents.forest import Forest
 from plyground.agents.ntuple import NTuple
 from plyground.agents.perfect import Perfect, solve_state
 from plyground.agents.snake import Snake
-from plyground.agents.users import UserObject, UserSource, name_of
+from plyground.agents.two_player import perfect
+from plyground.agents.two_player.alphabeta import AlphaBeta, BestSearch, Heuristic
+from plyground.agents.two_player.learned import Classifier, Memory, SelfPlay
+from plyground.agents.two_player.mcts import TreeSearch
+from plyground.agents.two_player.random_player import RandomMoves
+from plyground.agents.users import UserObject, UserSource
 from plyground.core.agent import Entrant
 from plyground.core.errors import SpecError, excerpt, unknown
 from plyground.core.game import Game
 from plyground.core.threads import StopFlag
-from plyground.games.g2048.game import Game2048
+from plyground.core.user_code import literal_options, load_name, name_of, split_user_spec
+from plyground.games.g2048.game import Game2048, State2048
+from plyground.games.othello.game import Othello
+from plyground.games.santorini.game import Santorini
+from plyground.games.tictactoe import TicTacToe
+from plyground.games.two_player import TwoPlayerState
+from plyground.games.user.checking import check_first_move
+from plyground.games.user.game import UserGame
+from plyground.learn.classifier import FitClassifier
 from plyground.learn.evolve import Evolve
 from plyground.learn.forest import FitForest
+from plyground.learn.memory import RememberWins
 from plyground.learn.run import Method
+from plyground.learn.selfplay import LearnBySelfPlay
 from plyground.learn.td import TemporalDifference
 
 MAX_SPEC_CHARACTERS = 4096
@@ -41,6 +55,17 @@ class _Entry(NamedTuple):
     solver: Solver
 
 
+def _for_two(game: Any, solver: Solver, **agents: Any) -> _Entry:
+    """A game for two has the general agents and methods, beside its own `agents`."""
+    general = {"alphabeta": AlphaBeta, "mcts": TreeSearch, "random": RandomMoves}
+    learned = {"memory": Memory, "selfplay": SelfPlay, "classifier": Classifier}
+    learners = {"memory": RememberWins, "selfplay": LearnBySelfPlay, "classifier": FitClassifier}
+    methods = {name: (settings, name) for name, settings in learners.items()}
+    return _Entry(game, agents | general | learned, methods, solver)
+
+
+_SMALL_GAME_AGENTS = {"best": perfect.BestOfSmallGame, "perfect": perfect.PerfectPlay}
+_USERS_GAME = _for_two(UserGame, perfect.solve_small_game, **_SMALL_GAME_AGENTS)
 _GAMES = {
     "2048": _Entry(
         Game2048,
@@ -65,11 +90,13 @@ _GAMES = {
         },
         solver=solve_state,
     ),
+    "tictactoe": _for_two(TicTacToe, perfect.solve_small_game, **_SMALL_GAME_AGENTS),
+    "santorini": _for_two(Santorini, perfect.solve_santorini, best=BestSearch, heuristic=Heuristic),
+    "othello": _for_two(Othello, perfect.solve_othello, best=BestSearch, heuristic=Heuristic),
 }
+_KINDS = (UserGame, *(entry.game for entry in _GAMES.values()))
 
 _OPTION = re.compile(r"""\s*(\w+)\s*=\s*(?:"([^"]*)"\s*|'([^']*)'\s*|((?!["'])[^,]*))(?:,\s*|$)""")
-_USER_FILE = re.compile(r"(.+?\.py):(\w+)(?::(.*))?", re.DOTALL)
-_USER_MODULE = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)(?::(.*))?", re.DOTALL)
 
 
 def describe_games() -> list[dict[str, Any]]:
@@ -84,10 +111,25 @@ def describe_players(game: Game) -> dict[str, list[dict[str, Any]]]:
     }
 
 
-def find_game(spec: str) -> Game:
-    name, options = _split(spec)
-    game: Game = _look_up("game", name, _GAMES).game.from_text(name, _options(options))
-    return game
+def find_game(spec: Any) -> Any:
+    """The game that a spec names, or that a user's class or first position is."""
+    if isinstance(spec, _KINDS):
+        return spec
+    if not isinstance(spec, str | int):
+        return _users_game(spec, {}, None)
+    spec = str(spec).strip()
+    name, text = _split(spec)
+    if user := _user_spec(spec, _GAMES, "class"):
+        options = literal_options(_options(user[2], keep_case=True))
+        return _users_game(load_name(*user[:2]), options, user[:2])
+    return _look_up("game", name, _GAMES).game.from_text(name, _options(text))
+
+
+def find_recorded_game(label: str) -> Any:
+    """A game's name in a file is only a label, so it loads no code."""
+    if _split(label)[0] not in _GAMES:
+        raise SpecError(f"{excerpt(label)} is not a built-in game. Give the game too.")
+    return find_game(label)
 
 
 def find_method(game: Game, spec: str) -> tuple[str, Method, str]:
@@ -103,28 +145,41 @@ def find_solver(game: Game) -> Solver:
 
 def find_agent(game: Game, spec: object) -> Entrant:
     """The agent that a spec names, or that a Python function, class or `Agent` is."""
+    agents = _entry_of(game).agents
+    if isinstance(spec, AlphaBeta) and "alphabeta" in agents:
+        return Entrant("alphabeta", spec)
     if not isinstance(spec, str):
         return Entrant(name_of(spec), UserObject(spec))
-    spec, agents = spec.strip(), _entry_of(game).agents
+    spec = spec.strip()
     name, text = _split(spec)
-    user = None if name in agents else _USER_FILE.fullmatch(spec) or _USER_MODULE.fullmatch(spec)
-    if user:
-        options = _options(user[3] or "", keep_case=True)
-        source = str(Path(user[1]).expanduser().absolute()) if user[1].endswith(".py") else user[1]
-        return Entrant(options.pop("label", spec), UserSource(source, user[2], options))
-    if name.endswith(".py"):
-        raise SpecError(
-            f"Name the function or class in that file too, as in {spec.split(':')[0]}:play."
-        )
+    if user := _user_spec(spec, agents, "function or class"):
+        options = _options(user[2], keep_case=True)
+        return Entrant(options.pop("label", spec), UserSource(*user[:2], options))
     settings, options = _look_up("agent", name, agents), _options(text)
     return Entrant(options.pop("label", spec), settings.from_text(name, options))
 
 
+def _user_spec(spec: str, known: Mapping[str, Any], kind: str) -> tuple[str, str, str] | None:
+    name = _split(spec)[0]
+    user = None if name in known else split_user_spec(spec)
+    if not user and name.endswith(".py"):
+        example = "Nim" if kind == "class" else "play"
+        raise SpecError(f"Name the {kind} in that file too, as in {spec.split(':')[0]}:{example}.")
+    return user
+
+
+def _users_game(rules: Any, options: Mapping[str, Any], home: tuple[str, str] | None) -> UserGame:
+    if not (callable(rules) or hasattr(rules, "play")) or isinstance(
+        rules, TwoPlayerState | State2048
+    ):
+        raise SpecError(f"{excerpt(rules)} is not a game. Give a spec such as '2048', or a class.")
+    game = UserGame.create(rules, options, home)
+    check_first_move(game)
+    return game
+
+
 def _entry_of(game: Game) -> _Entry:
-    for entry in _GAMES.values():
-        if isinstance(game, entry.game):
-            return entry
-    raise SpecError(f"{excerpt(game)} is not a game. Give a spec such as '2048'.")
+    return next(entry for entry in (*_GAMES.values(), _USERS_GAME) if isinstance(game, entry.game))
 
 
 def _look_up(kind: str, name: str, known: Mapping[str, _Value]) -> _Value:

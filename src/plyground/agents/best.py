@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from plyground.agents.builtin import BuiltinRecipe
+from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
 from plyground.agents.ntuple import NTuple
-from plyground.agents.searching import DEPTH_LIMITS, TIME_LIMITS, SearchingAgent
+from plyground.agents.searching import DEPTH_LIMITS, SearchingAgent
 from plyground.core.agent import Agent
 from plyground.core.options import option
 from plyground.core.threads import StopFlag

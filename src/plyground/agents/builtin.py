@@ -1,4 +1,4 @@
-"""What the recipes of the built-in 2048 agents share."""
+"""What the recipes of the built-in agents share."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +8,8 @@ from plyground.core.models import model_identity, model_path
 from plyground.core.options import Settings, option
 from plyground.games.g2048.boards import Size
 from plyground.games.g2048.game import Game2048
+
+TIME_LIMITS = (0.001, 3600)
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,10 @@ class TrainedRecipe(BuiltinRecipe):
     def identity(self) -> str:
         return f"{super().identity} weights={model_identity(model_path(self.model or ''))}"
 
-    def path(self, method: str) -> Path:
+    def path(self, method: str, game: str = "2048") -> Path:
         if self.model is None:
             raise SpecError(
-                "This agent needs a model. Make one with 'plyground train 2048 "
+                f"This agent needs a model. Make one with 'plyground train {game} "
                 f"{method} --out DIR', and name it with model=DIR."
             )
         return model_path(self.model)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plyground.agents.builtin import BuiltinRecipe
+from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
 from plyground.agents.kernel_agent import KernelAgent
-from plyground.agents.searching import DEPTH_LIMITS, TIME_LIMITS, SearchingAgent
+from plyground.agents.searching import DEPTH_LIMITS, SearchingAgent
 from plyground.core.agent import Agent
 from plyground.core.errors import SpecError
 from plyground.core.options import option

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from plyground.agents.builtin import BuiltinRecipe, check_model_size
-from plyground.agents.searching import DEPTH_LIMITS, TIME_LIMITS, SearchingAgent
+from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe, check_model_size
+from plyground.agents.searching import DEPTH_LIMITS, SearchingAgent
 from plyground.core.agent import Agent
 from plyground.core.errors import SpecError
 from plyground.core.models import model_identity, model_path

@@ -19,7 +19,6 @@ from plyground.search.expectimax import NEVER_DOWNGRADE
 from plyground.values.downgrading import downgrade
 
 DEPTH_LIMITS = (1, MAX_DEPTH)
-TIME_LIMITS = (0.001, 3600)
 
 
 class SearchingAgent(KernelAgent):

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from plyground.agents.builtin import BuiltinRecipe
-from plyground.agents.searching import DEPTH_LIMITS, TIME_LIMITS, SearchingAgent
+from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
+from plyground.agents.searching import DEPTH_LIMITS, SearchingAgent
 from plyground.core.agent import Agent, MoveValue
 from plyground.core.options import option
 from plyground.core.threads import StopFlag

@@ -8,8 +8,9 @@ from typing import Any
 from plyground import catalog
 from plyground.api.lookup import checked_seed, load_state
 from plyground.core.agent import RESIGN, Agent, MoveValue, check_move
-from plyground.core.errors import AgentError
-from plyground.core.game import Game, State
+from plyground.core.errors import AgentError, GameError
+from plyground.core.game import State
+from plyground.core.pairing import Preparing
 from plyground.core.playing import fault
 from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag, interruptible
@@ -20,7 +21,8 @@ class MoveHint:
     """A legal move. `value` is in the unit that `reason` names, or None if the agent gives none.
 
     `after` is the state before any chance, and `reward` is what the move itself scores. `cells`
-    are those that the reason speaks of, as (row, column) from 0.
+    are those that the reason speaks of, as (row, column) from 0. `line` is the play that a search
+    expects, beginning with this move.
     """
 
     move: str
@@ -29,6 +31,7 @@ class MoveHint:
     after: Any
     reward: int
     cells: Sequence[tuple[int, int]] = ()
+    line: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Hint:
     moves: Sequence[MoveHint]
 
 
-def hint(game: str | Game, position: Any = None, agent: Any = "best", *, seed: int = 0) -> Hint:
+def hint(game: Any, position: Any = None, agent: Any = "best", *, seed: int = 0) -> Hint:
     """Ask an agent about a position, given as `load_state` takes it."""
     stop = StopFlag()
 
@@ -49,18 +52,20 @@ def hint(game: str | Game, position: Any = None, agent: Any = "best", *, seed: i
         state = load_state(game, position, seed=seed)
         entrant = catalog.find_agent(state.game, agent)
         player = entrant.recipe.build(state.game, stop)
+        if isinstance(player, Preparing):
+            player.prepare(state)
         try:
             values = [] if state.over else _analysis(player, state, seed)
+        except GameError:
+            raise
         except (Exception, SystemExit) as error:
             raise AgentError(f"{entrant.label} {fault(error, state)}, with seed {seed}.") from error
         moves = []
         for value in values:
             if value.move != RESIGN:
                 after = state.play(value.move)
-                reward = after.score - state.score
-                moves.append(
-                    MoveHint(value.move, value.value, value.reason, after, reward, value.cells)
-                )
+                reward = after.score - state.score if state.game.players == 1 else 0
+                moves.append(MoveHint(**vars(value), after=after, reward=reward))
         return Hint(state, entrant.label, values[0].move if values else None, moves)
 
     checked_seed(seed)
@@ -70,16 +75,16 @@ def hint(game: str | Game, position: Any = None, agent: Any = "best", *, seed: i
 def _analysis(player: Agent, state: State, seed: int) -> list[MoveValue]:
     player.reset(stream_seed(seed, 0, "agent"))
     values = list(player.analyse(state))
-    check_move(state, values[0].move if values else None)
-    for value in values[1:]:
-        check_move(state, value.move)
+    if not values:
+        check_move(state, None)
     numbers = [math.nan if value.value is None else float(value.value) for value in values]
     return [
         MoveValue(
-            value.move,
+            check_move(state, value.move),
             number if math.isfinite(number) else None,
             str(value.reason),
             tuple((int(row), int(column)) for row, column in getattr(value, "cells", ())),
+            tuple(map(str, getattr(value, "line", ()))),
         )
         for value, number in zip(values, numbers, strict=True)
     ]

@@ -5,7 +5,6 @@ from typing import Any
 
 from plyground import catalog
 from plyground.api.lookup import load_game, load_state
-from plyground.core.game import Game
 from plyground.core.threads import StopFlag, interruptible
 
 
@@ -13,7 +12,8 @@ from plyground.core.threads import StopFlag, interruptible
 class Solution:
     """`value` is for the side to move. In 2048 it is the points that perfect play still expects.
 
-    `best` is None when there is no move to make.
+    In Othello it is the final disc difference, and elsewhere 1, 0 or -1 for a win, a draw or a
+    loss. `best` is None when there is no move to make.
     """
 
     state: Any
@@ -21,7 +21,7 @@ class Solution:
     best: str | None
 
 
-def solve(game: str | Game, position: Any = None) -> Solution:
+def solve(game: Any, position: Any = None) -> Solution:
     """Solve a position, given as `load_state` takes it, or with none a new game before any chance.
 
     Raises `SpecError` if the game is too large.

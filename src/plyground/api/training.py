@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from plyground import catalog
 from plyground.api.lookup import checked_seed, load_game
 from plyground.core import folder
-from plyground.core.game import Game
 from plyground.core.options import check_number
 from plyground.core.threads import StopFlag, interruptible, worker_count
 from plyground.learn.run import MAX_GAMES, Plan, Training, run_training
@@ -17,7 +17,7 @@ MAX_MINUTES = 10**6
 
 
 def train(
-    game: str | Game,
+    game: Any,
     method: str,
     *,
     out: str | Path,

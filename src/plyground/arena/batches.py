@@ -12,11 +12,11 @@ import numpy as np
 
 from plyground.core.agent import Agent, Entrant
 from plyground.core.errors import AgentError
-from plyground.core.game import State, settle
+from plyground.core.game import SoloState, settle
 from plyground.core.playing import BatchAgent, Deal, Playthrough, Terms, play_game
 from plyground.core.seeding import Stream, stream_seed
 
-Watcher = Callable[[str, int, State], None]
+Watcher = Callable[[str, int, SoloState], None]
 _worker = threading.local()
 
 
@@ -28,7 +28,7 @@ class Batch:
     entrant: Entrant
     seed: int
     numbers: Sequence[int]
-    starts: Sequence[State]
+    starts: Sequence[SoloState]
     terms: Terms
     watch: Watcher | None
 

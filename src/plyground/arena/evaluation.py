@@ -14,18 +14,16 @@ import numpy as np
 from plyground.arena.batches import Batch, Played, Watcher, play_batch
 from plyground.arena.records import Record, read_records, record_entry
 from plyground.arena.results import Evaluation, Scoreboard, summarise
-from plyground.arena.workers import process_pool, thread_pool
+from plyground.arena.workers import WIND_DOWN_SECONDS, next_batch_size, process_pool, thread_pool
 from plyground.core.agent import Entrant
 from plyground.core.errors import AgentError, FileError
 from plyground.core.folder import Log
-from plyground.core.game import State
+from plyground.core.game import SoloState
 from plyground.core.playing import Playthrough, Terms
 from plyground.core.threads import POLL_SECONDS, StopFlag
 
 KIND = "evaluation"
-_BATCH_SECONDS = 0.2
 _MAX_BATCH = 2000
-_WIND_DOWN_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class Trial:
     """What to play. Game number i begins at `starts[i % len(starts)]`."""
 
     entrants: Sequence[Entrant]
-    starts: Sequence[State]
+    starts: Sequence[SoloState]
     games: int
     seed: int
     max_moves: int
@@ -83,8 +81,7 @@ class _Queue:
         return list(numbers.tolist())
 
     def pace(self, played: Played) -> None:
-        fitting = len(played.games) * _BATCH_SECONDS / max(played.seconds, 1e-6)
-        self.size = max(1, min(int(fitting), 4 * self.size, _MAX_BATCH))
+        self.size = next_batch_size(self.size, len(played.games), played.seconds, _MAX_BATCH)
 
 
 def run_trial(trial: Trial, venue: Venue, stop: StopFlag) -> Evaluation:
@@ -109,7 +106,7 @@ class _Referee:
             pools = self._open_pools(stack)
             while not self._stop and self._fill(pools):
                 self._collect(wait(self._running, POLL_SECONDS, FIRST_COMPLETED).done)
-            self._collect(wait(self._running, _WIND_DOWN_SECONDS).done)
+            self._collect(wait(self._running, WIND_DOWN_SECONDS).done)
         if self._venue.log:
             self._venue.log.sync()
         if self._fault:

@@ -8,7 +8,7 @@ from typing import Any
 
 from plyground.core.errors import FileError
 from plyground.core.folder import Log
-from plyground.core.game import Game, State
+from plyground.core.game import Game, SoloState
 from plyground.core.playing import STEP_SEPARATOR, Ending
 
 FORMAT_VERSION = 1
@@ -35,7 +35,7 @@ class Record:
     steps: str
 
 
-def replay_record(record: Record, game: Game) -> Iterator[State]:
+def replay_record(record: Record, game: Game) -> Iterator[SoloState]:
     state = game.start() if record.start is None else game.parse(record.start)
     state = state.with_score(record.start_score)
     for step in filter(None, record.steps.split(STEP_SEPARATOR)):
@@ -55,12 +55,9 @@ def record_entry(record: Record) -> dict[str, Any]:
 
 def read_records(log: Log) -> Iterator[tuple[Record, int]]:
     """Each record, and the size of the log up to its end."""
-    for number, (entry, size) in enumerate(log.entries(), 1):
-        if isinstance(entry, dict) and entry.get("version", FORMAT_VERSION) != FORMAT_VERSION:
-            raise FileError(f"Line {number} of {log.path} is of a newer format. Upgrade Plyground.")
+    for number, entry, size in log.versioned_entries(FORMAT_VERSION):
         if not (
-            isinstance(entry, dict)
-            and all(isinstance(entry.get(name, ...), kind) for name, kind in _TYPES.items())  # type: ignore[arg-type]
+            all(isinstance(entry.get(name, ...), kind) for name, kind in _TYPES.items())  # type: ignore[arg-type]
             and entry["ending"] in typing.get_args(Ending)
         ):
             raise FileError(f"{log.path} is damaged: line {number} is not the record of a game.")

@@ -11,6 +11,14 @@ from contextlib import contextmanager
 
 from plyground.core.threads import StopFlag
 
+WIND_DOWN_SECONDS = 0.5
+_BATCH_SECONDS = 0.2
+
+
+def next_batch_size(size: int, games: int, seconds: float, most: int) -> int:
+    """Batches grow until each takes about the same short time."""
+    return max(1, min(int(games * _BATCH_SECONDS / max(seconds, 1e-6)), 4 * size, most))
+
 
 @contextmanager
 def thread_pool(jobs: int, stop: StopFlag) -> Iterator[Executor]:
@@ -27,14 +35,15 @@ def process_pool(jobs: int) -> Iterator[Executor]:
     """Fresh interpreters. With loky they need no `__main__` guard, and take lambdas too."""
     import loky
 
-    pool = loky.ProcessPoolExecutor(jobs, initializer=_settle_in)
+    pool = loky.ProcessPoolExecutor(jobs, initializer=settle_in)
     try:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
 
 
-def _settle_in() -> None:
+def settle_in() -> None:
+    """What a worker process does first."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl-C ends.
     os.dup2(2, 1)  # What an agent prints must not get into the parent's results.
     sys.stdout = sys.stderr

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import plyground
-from plyground.cli.shell import command, show_even_if_interrupted
+from plyground.cli.shell import View, command, show_even_if_interrupted
 from plyground.core.errors import FileError
 
 app = typer.Typer(
@@ -22,11 +22,14 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-Game = Annotated[str, typer.Argument(metavar="GAME", help="Such as 2048 or 2048:size=5x5.")]
+Game = Annotated[
+    str, typer.Argument(metavar="GAME", help="Such as othello, 2048:size=5x5 or my.py:Nim.")
+]
 Position = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[POSITION]", help="The board, a file that holds it, or - for standard input."
+        metavar="[POSITION]",
+        help="A position, the moves that reach it, a file of either, or - for standard input.",
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -34,7 +37,10 @@ Seed = Annotated[int, typer.Option(help="The same seed gives the same luck.")]
 Jobs = Annotated[int | None, typer.Option(help="Workers.  [default: all cores]")]
 Resume = Annotated[bool, typer.Option("--resume", help="Go on with the run in --out.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the run in --out.")]
-_FILE_NAME = re.compile(r"[^\n{]*\.[A-Za-z]{2,}")
+Positions = Annotated[Path | None, typer.Option(help="Start from this file's positions, in turn.")]
+Out = Annotated[Path | None, typer.Option(help="Record every game in this folder.")]
+# Not the end of a board, as in x../.o./.xo
+_FILE_NAME = re.compile(r"[^\n{]*\.(?![xXoO]+$)[A-Za-z]{2,}")
 
 
 def _print_version(asked: bool) -> None:
@@ -96,6 +102,19 @@ def solve(game: Game, position: Position = None, as_json: Json = False) -> None:
         show(views.solution_view(plyground.solve(game, _position_text(position))))
 
 
+@app.command()
+def perft(
+    game: Game,
+    depth: Annotated[int, typer.Argument(metavar="DEPTH", help="In plies.")],
+    position: Position = None,
+    as_json: Json = False,
+) -> None:
+    """Count every line of play to a depth, in a game for two."""
+    with command(as_json) as show:
+        nodes = plyground.perft(game, depth, _position_text(position))
+        show(View({"nodes": nodes}, f"{nodes:,} lines of play at depth {depth}."))
+
+
 @app.command("eval")
 def eval_(
     game: Game,
@@ -107,10 +126,8 @@ def eval_(
     seed: Seed = 0,
     jobs: Jobs = None,
     max_moves: Annotated[int, typer.Option(help="End a game after this many moves.")] = 200_000,
-    positions: Annotated[
-        Path | None, typer.Option(help="Start from this file's positions, in turn.")
-    ] = None,
-    out: Annotated[Path | None, typer.Option(help="Record every game in this folder.")] = None,
+    positions: Positions = None,
+    out: Out = None,
     resume: Resume = False,
     overwrite: Overwrite = False,
     watch: Annotated[
@@ -147,18 +164,85 @@ def eval_(
         show_even_if_interrupted(run, lambda done: show(views.evaluation_view(done)))
 
 
+@app.command("match")
+def match_(
+    game: Game,
+    agents: Annotated[
+        list[str],
+        typer.Argument(metavar="AGENT AGENT...", help="Such as best, mcts:time=0.1 or my.py:play."),
+    ],
+    games: Annotated[
+        int | None,
+        typer.Option(help="For each two agents, both colours.  [default: 100; 20000 with --sprt]"),
+    ] = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    openings: Annotated[
+        int | None,
+        typer.Option(help="Random moves that begin each pair of games.  [default: by game]"),
+    ] = None,
+    positions: Positions = None,
+    max_moves: Annotated[int, typer.Option(help="Draw a game after this many moves.")] = 1000,
+    move_limit: Annotated[
+        float | None, typer.Option(help="A move that takes more seconds forfeits the game.")
+    ] = None,
+    sprt: Annotated[
+        bool, typer.Option("--sprt", help="Stop once a lead of --elo0 or of --elo1 is found.")
+    ] = False,
+    elo0: Annotated[float | None, typer.Option(help="The smaller lead.  [default: 0]")] = None,
+    elo1: Annotated[float | None, typer.Option(help="The larger lead.  [default: 20]")] = None,
+    error_rate: Annotated[
+        float | None, typer.Option(help="The chance of finding the wrong one.  [default: 0.05]")
+    ] = None,
+    out: Out = None,
+    resume: Resume = False,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> None:
+    """Play two agents against each other, or more in a round robin."""
+    with command(as_json, resumable=out) as show:
+        from plyground.cli import live
+        from plyground.cli.match_view import match_view
+
+        def run() -> plyground.Match:
+            with live.EvaluationDisplay() as display:
+                return plyground.match(
+                    game,
+                    *agents,
+                    games=games,
+                    seed=seed,
+                    jobs=jobs,
+                    openings=openings,
+                    positions=positions,
+                    max_moves=max_moves,
+                    move_limit=move_limit,
+                    sprt=sprt,
+                    elo0=elo0,
+                    elo1=elo1,
+                    error_rate=error_rate,
+                    out=out,
+                    resume=resume,
+                    overwrite=overwrite,
+                    progress=display.count,
+                )
+
+        show_even_if_interrupted(run, lambda done: show(match_view(done)))
+
+
 @app.command()
 def train(
     game: Game,
     method: Annotated[
-        str, typer.Argument(metavar="METHOD", help="Such as td, evolve or td:tuples=8x6.")
+        str, typer.Argument(metavar="METHOD", help="Such as td, selfplay or td:tuples=8x6.")
     ],
     out: Annotated[
         Path, typer.Option(help="The folder for the log, the checkpoint and the model.")
     ],
     minutes: Annotated[
         float | None,
-        typer.Option(help="Stop after this long.  [default: 10 for td, unless games are given]"),
+        typer.Option(
+            help="Stop after this long.  [default: 10, if the method has no end of its own]"
+        ),
     ] = None,
     games: Annotated[
         int | None, typer.Option(help="Stop when the run has this many games.")
@@ -188,7 +272,8 @@ def train(
                     progress=display.report,
                 )
 
-        show_even_if_interrupted(run, lambda done: show(views.training_view(done, game)))
+        players = plyground.load_game(game).players
+        show_even_if_interrupted(run, lambda done: show(views.training_view(done, game, players)))
 
 
 def _position_text(words: list[str] | None) -> str | None:

@@ -3,15 +3,17 @@
 import dataclasses
 import math
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
 
+from plyground.cli import two_player_views
 from plyground.cli.board import draw_board
 from plyground.cli.shell import View
+from plyground.cli.tables import share, table
 from plyground.core.agent import RESIGN
 
 if TYPE_CHECKING:
@@ -23,18 +25,20 @@ _HEADLINE_MEASURES = 3
 def catalog_view(sections: Mapping[str, Sequence[Mapping[str, Any]]]) -> View:
     parts: list[RenderableType] = []
     for title, entries in sections.items():
-        table = Table(title.capitalize(), "", box=box.SIMPLE_HEAD, show_edge=False)
-        table.columns[0].no_wrap = True
+        listing = Table(title.capitalize(), "", box=box.SIMPLE_HEAD, show_edge=False)
+        listing.columns[0].no_wrap = True
         for entry in entries:
-            table.add_row(entry["name"], entry["summary"], style="bold")
+            listing.add_row(entry["name"], entry["summary"], style="bold")
             for option in entry["options"]:
                 default = "" if option["default"] is None else option["default"]
-                table.add_row(f"  {option['name']}={default}", option["summary"])
-        parts += [table, ""]
+                listing.add_row(f"  {option['name']}={default}", option["summary"])
+        parts += [listing, ""]
     return View(dict(sections), Group(*parts[:-1]))
 
 
 def state_view(state: Any, cells: Sequence[tuple[int, int]] = ()) -> View:
+    if state.game.players == 2:
+        return two_player_views.state_view(state)
     data = {
         "position": str(state),
         "size": str(state.game.shape),
@@ -54,6 +58,8 @@ def state_view(state: Any, cells: Sequence[tuple[int, int]] = ()) -> View:
 
 
 def hint_view(hint: "Hint") -> View:
+    if hint.state.game.players == 2:
+        return two_player_views.hint_view(hint)
     cells = hint.moves[0].cells if hint.moves else ()
     board = state_view(hint.state, cells)
     moves = [vars(move) | {"after": str(move.after)} for move in hint.moves]
@@ -86,11 +92,13 @@ def hint_view(hint: "Hint") -> View:
         notes.append("The grid on the right numbers the cells of its chain or path.")
     return View(
         data,
-        Group(board.drawing, "", _table(("Move", "Value", "Behind", "Scores"), rows), "", *notes),
+        Group(board.drawing, "", table(("Move", "Value", "Behind", "Scores"), rows), "", *notes),
     )
 
 
 def solution_view(solution: "Solution") -> View:
+    if solution.state.game.players == 2:
+        return two_player_views.solution_view(solution)
     state, data = solution.state, {"value": solution.value, "best": solution.best}
     if state.awaits_chance:
         text = (
@@ -114,7 +122,7 @@ def evaluation_view(evaluation: "Evaluation") -> View:
         ["Best", *(f"{result.best_score:,} (game {result.best_game})" for result in results)],
         ["Worst", *(f"{result.worst_score:,} (game {result.worst_game})" for result in results)],
         *(
-            [f"Reached {tile}", *(_share(result.tile_rates.get(tile, 0)) for result in results)]
+            [f"Reached {tile}", *(share(result.tile_rates.get(tile, 0)) for result in results)]
             for tile in _telling_tiles(results)
         ),
         ["Moves a game", *(f"{result.moves / result.games:,.0f}" for result in results)],
@@ -125,17 +133,17 @@ def evaluation_view(evaluation: "Evaluation") -> View:
     if any(result.resigned for result in results):
         rows.append(["Resigned", *(f"{result.resigned:,}" for result in results)])
     heading = f"{evaluation.game}, seed {evaluation.seed}"
-    parts: list[RenderableType] = [_table((heading, *(result.agent for result in results)), rows)]
+    parts: list[RenderableType] = [table((heading, *(result.agent for result in results)), rows)]
     if evaluation.differences:
         gaps = [
             (f"{gap.a} - {gap.b}", f"{gap.mean_difference:+,.0f}", _interval(gap.ci95))
             for gap in evaluation.differences
         ]
-        parts += ["", _table(("On the same games", "Difference", "95% interval"), gaps)]
+        parts += ["", table(("On the same games", "Difference", "95% interval"), gaps)]
     return View(dataclasses.asdict(evaluation), Group(*parts))
 
 
-def training_view(training: "Training", game: str) -> View:
+def training_view(training: "Training", game: str, players: int) -> View:
     data = vars(training) | {"model": str(training.model)}
     del data["fraction_done"]
     resumed = f", resumed from game {training.resumed_from:,}" if training.resumed_from else ""
@@ -146,7 +154,8 @@ def training_view(training: "Training", game: str) -> View:
     if training.measures:
         lines.append(f"At the end: {headline(training.measures)}.")
     if training.model.exists():
-        command = shlex.join(["plyground", "eval", game, training.agent])
+        verb, rival = ("eval", []) if players == 1 else ("match", ["random"])
+        command = shlex.join(["plyground", verb, game, training.agent, *rival])
         lines += [f"Saved {training.model}. To measure it:", f"  {command}"]
     return View(data, Group(*lines))
 
@@ -163,23 +172,9 @@ def _number(number: float | None, decimals: int) -> str:
     return "" if number is None else f"{number:,.{decimals}f}"
 
 
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
-    for place, heading in enumerate(headings):
-        table.add_column(heading, justify="right" if place else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*row)
-    return table
-
-
 def _interval(interval: tuple[float | None, float | None]) -> str:
     low, high = interval
     return "unknown" if low is None or high is None else f"{low:,.0f} to {high:,.0f}"
-
-
-def _share(rate: float) -> str:
-    """Rounding never makes some games look like none, or most like all."""
-    return f"{min(max(rate, 0.001), 0.999) if 0 < rate < 1 else rate:.1%}"
 
 
 def _telling_tiles(results: Sequence["Result"]) -> list[int]:

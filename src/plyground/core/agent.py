@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from plyground.core.errors import AgentError, excerpt
+from plyground.core.errors import AgentError, excerpt, some_of
 from plyground.core.game import State
 from plyground.core.threads import StopFlag
 
@@ -17,12 +17,14 @@ class MoveValue:
     """An agent's opinion of a move: more is better for the mover, in the unit `reason` names.
 
     `cells` are the cells that the reason speaks of, in order, as (row, column) counted from 0.
+    `line` is the play that a search expects, beginning with this move.
     """
 
     move: str
     value: float | None
     reason: str = ""
     cells: Sequence[tuple[int, int]] = ()
+    line: Sequence[str] = ()
 
 
 class Agent(ABC):
@@ -37,8 +39,7 @@ class Agent(ABC):
 
     def analyse(self, state: Any) -> list[MoveValue]:
         """Every legal move, best first. By default the chosen move leads and none has a value."""
-        chosen = self.choose(state)
-        check_move(state, chosen)
+        chosen = check_move(state, self.choose(state))
         others = [MoveValue(move, None) for move in state.legal_moves if move != chosen]
         return [MoveValue(chosen, None, "chosen by the agent"), *others]
 
@@ -76,8 +77,10 @@ class Entrant:
     recipe: Recipe
 
 
-def check_move(state: State, move: object) -> None:
-    """Raise `AgentError` unless an agent's answer is a legal move or a resignation."""
+def check_move(state: State, answer: object) -> str:
+    """An agent's answer as a legal move or a resignation. Raises `AgentError`."""
+    move = state.spell(answer)
     if not isinstance(move, str) or (move != RESIGN and move not in state.legal_moves):
-        legal = ", ".join(state.legal_moves)
-        raise AgentError(f"returned the illegal move {excerpt(move)} (legal: {legal})")
+        legal = some_of(state.legal_moves)
+        raise AgentError(f"returned the illegal move {excerpt(answer)} (legal: {legal})")
+    return move

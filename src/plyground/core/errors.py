@@ -1,7 +1,9 @@
 """The errors Plyground raises on purpose. Each message is written to be shown as it is."""
 
 import difflib
+import traceback
 from collections.abc import Iterable
+from pathlib import Path
 
 
 class PlygroundError(Exception):
@@ -28,6 +30,10 @@ class AgentError(PlygroundError):
     """An agent raised, died or chose an illegal move."""
 
 
+class GameError(PlygroundError):
+    """A user's game raised, or broke the rules that `check_game` checks."""
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C. `result` is what the job had finished, or None if it could not say in time."""
 
@@ -49,3 +55,21 @@ def excerpt(value: object, limit: int = 60) -> str:
     """Quote a user's value for a message: short, with control characters escaped."""
     text = repr(value)
     return text if len(text) <= limit else f"{text[:limit]}..."
+
+
+def describe_exception(error: BaseException) -> str:
+    """An exception in one line, with the last place in the user's own code that it passed."""
+    package = Path(__file__).parents[1]
+    places = [
+        f" ({Path(frame.filename).name}, line {frame.lineno})"
+        for frame in traceback.extract_tb(error.__traceback__)
+        if package not in Path(frame.filename).parents and not frame.filename.startswith("<")
+    ]
+    return f"{type(error).__name__}: {error}{places[-1] if places else ''}"
+
+
+def some_of(moves: Iterable[str], limit: int = 12) -> str:
+    """The first few moves, for a message."""
+    names = list(moves)
+    more = f" and {len(names) - limit} more" if len(names) > limit else ""
+    return f"{', '.join(names[:limit]) or 'none'}{more}"

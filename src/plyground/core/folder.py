@@ -42,6 +42,16 @@ class Log:
                 except (ValueError, RecursionError):
                     raise FileError(f"{self.path} is damaged at line {number}.") from None
 
+    def versioned_entries(self, version: int) -> Iterator[tuple[int, dict[str, Any], int]]:
+        """The same for lines that name their format, each with its number first."""
+        for number, (entry, size) in enumerate(self.entries(), 1):
+            fields = entry if isinstance(entry, dict) else {}
+            if fields.get("version", version) != version:
+                raise FileError(
+                    f"Line {number} of {self.path} is of a newer format. Upgrade Plyground."
+                )
+            yield number, fields, size
+
     def append(self, entries: Iterable[Mapping[str, Any]]) -> None:
         with reporting("write", self.path), self.path.open("ab") as file:
             file.writelines(f"{json.dumps(entry)}\n".encode() for entry in entries)

@@ -9,12 +9,11 @@ from plyground.core.seeding import Stream
 class State(Protocol):
     """An immutable, hashable moment of a game. `str(state)` is its position.
 
-    Chance is explicit: a move may give an afterstate, which `awaits_chance` and has no legal
-    moves until an outcome is applied. Moves and outcomes are their own notation.
+    Moves are their own notation. Players are 1 and 2, and `to_move` is None when nobody is.
     """
 
     @property
-    def game(self) -> "Game": ...
+    def game(self) -> Any: ...
 
     @property
     def legal_moves(self) -> Sequence[str]: ...
@@ -23,22 +22,33 @@ class State(Protocol):
     def to_move(self) -> int | None: ...
 
     @property
-    def awaits_chance(self) -> bool: ...
-
-    @property
     def over(self) -> bool: ...
 
     @property
     def winner(self) -> int | None: ...
+
+    def play(self, move: str) -> Self:
+        """The state after a legal move. Raises `IllegalMoveError`."""
+
+    def spell(self, move: object) -> object:
+        """A move as `legal_moves` would write it, if it can be read as one."""
+
+
+class SoloState(State, Protocol):
+    """A state of a game for one player, with chance and a score.
+
+    A move gives an afterstate, which `awaits_chance` and has no legal moves until an outcome is
+    applied.
+    """
+
+    @property
+    def awaits_chance(self) -> bool: ...
 
     @property
     def score(self) -> int: ...
 
     @property
     def top_tile(self) -> int: ...
-
-    def play(self, move: str) -> Self:
-        """The state after a legal move. Raises `IllegalMoveError`."""
 
     def with_score(self, score: int) -> Self:
         """The same position with a score, which its text does not hold."""
@@ -51,22 +61,25 @@ class State(Protocol):
 
 
 class Game(Protocol):
-    """Rules and notation. `str(game)` is a spec that names every setting that differs."""
+    """Rules and notation. `str(game)` names the game and every setting that differs."""
 
-    def start(self) -> State:
+    @property
+    def players(self) -> int: ...
+
+    def start(self) -> Any:
         """The first state, before any chance."""
 
-    def parse(self, text: str) -> State:
+    def parse(self, text: str) -> Any:
         """Read one position. Raises `PositionError`."""
 
-    def parse_many(self, text: str) -> Sequence[State]:
+    def parse_many(self, text: str) -> Sequence[Any]:
         """Read a file of positions. Raises `PositionError`."""
 
-    def state_of(self, cells: Any) -> State:
-        """Read a position from Python lists or an array. Raises `PositionError`."""
+    def state_of(self, cells: Any) -> Any:
+        """Read a position from a state, Python lists or an array. Raises `PositionError`."""
 
 
-def settle(state: State, chance: Stream, steps: list[str] | None = None) -> State:
+def settle(state: SoloState, chance: Stream, steps: list[str] | None = None) -> SoloState:
     """Apply chance until a player is to move, adding each outcome to `steps`."""
     while state.awaits_chance:
         outcome = state.outcome(chance.draw())

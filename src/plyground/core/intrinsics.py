@@ -7,6 +7,8 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic as _intrinsic
 
+from plyground.core.compiling import inlined
+
 # An intrinsic is written with a typing context and called without one, which hints cannot say.
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = _intrinsic
 
@@ -71,3 +73,11 @@ def take_next(typing_context: Any, counter: Any) -> Any:
         return builder.atomic_rmw("add", pointer, ir.IntType(64)(1), "monotonic")
 
     return types.int64(counter), generate
+
+
+@inlined
+def nth_bit(bits: int, number: int) -> int:
+    """The place of a set bit, counted from 0 at the lowest."""
+    for _ in range(number):
+        bits &= bits - 1
+    return int(trailing_zeros(bits))

@@ -35,3 +35,10 @@ def below(bits: np.uint64, count: int) -> int:
 def fraction(bits: np.uint64) -> float:
     """A number in [0, 1), taken from the low half of `bits`."""
     return float(np.uint32(bits)) * 2.0**-32
+
+
+@inlined
+def digest_of(first: int, second: int) -> int:
+    """63 well-mixed bits that stand for two words."""
+    bits = mix(mix(np.uint64(first) + _INCREMENT) ^ np.uint64(second))
+    return int(np.int64(bits >> np.uint64(1)))

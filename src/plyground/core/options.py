@@ -2,7 +2,6 @@
 
 import dataclasses
 import numbers
-import types
 import typing
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
@@ -68,8 +67,8 @@ class Settings:
 
 
 def _kind(field: dataclasses.Field[Any]) -> Any:
-    """A field's type, without its `| None`."""
-    return typing.get_args(field.type)[0] if isinstance(field.type, types.UnionType) else field.type
+    """A field's type, or the first of a union, which is the one that text can give."""
+    return (*typing.get_args(field.type), field.type)[0]
 
 
 def _convert(field: dataclasses.Field[Any], text: str) -> object:

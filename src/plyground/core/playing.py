@@ -1,15 +1,13 @@
 """Playing one game move by move, and the contract of agents that play faster in batches."""
 
-import traceback
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from plyground.core.agent import RESIGN, Agent, check_move
-from plyground.core.errors import AgentError
-from plyground.core.game import State, settle
+from plyground.core.errors import AgentError, describe_exception
+from plyground.core.game import SoloState, State, settle
 from plyground.core.seeding import Stream
 from plyground.core.threads import StopFlag
 
@@ -21,7 +19,7 @@ STEP_SEPARATOR = ";"  # Not a space, which the moves of some games hold.
 class Deal(NamedTuple):
     """All that fixes a game, apart from the agent."""
 
-    start: State
+    start: SoloState
     chance_seed: int
     agent_seed: int
 
@@ -54,7 +52,7 @@ class BatchAgent(Agent):
 
 
 def play_game(
-    agent: Agent, deal: Deal, terms: Terms, watch: Callable[[State], None] | None = None
+    agent: Agent, deal: Deal, terms: Terms, watch: Callable[[SoloState], None] | None = None
 ) -> Playthrough | None:
     """Play one game, or return None if stopped. An `AgentError` names the position."""
     steps: list[str] | None = [] if terms.record else None
@@ -71,8 +69,7 @@ def play_game(
             ending = "capped"
             break
         try:
-            move = agent.choose(state)
-            check_move(state, move)
+            move = check_move(state, agent.choose(state))
         except (Exception, SystemExit) as error:
             raise fault(error, state) from error
         if terms.stop:
@@ -93,14 +90,3 @@ def fault(error: BaseException, state: State) -> AgentError:
     """What an agent did wrong and where, worded to follow the agent's name."""
     what = str(error) if isinstance(error, AgentError) else f"raised {describe_exception(error)}"
     return AgentError(f"{what} in the position '{state}'")
-
-
-def describe_exception(error: BaseException) -> str:
-    """An exception in one line, with the last place in the user's own code that it passed."""
-    package = Path(__file__).parents[1]
-    places = [
-        f" ({Path(frame.filename).name}, line {frame.lineno})"
-        for frame in traceback.extract_tb(error.__traceback__)
-        if package not in Path(frame.filename).parents and not frame.filename.startswith("<")
-    ]
-    return f"{type(error).__name__}: {error}{places[-1] if places else ''}"

@@ -5,7 +5,12 @@ can pass between a kernel and Python at any move.
 """
 
 import hashlib
+from typing import Any, TypeVar, cast
 
+import numpy as np
+from numpy.typing import NDArray
+
+_Bits = TypeVar("_Bits", int, NDArray[np.uint64])
 MASK = 2**64 - 1
 INCREMENT = 0x9E3779B97F4A7C15
 FIRST_MULTIPLIER = 0xBF58476D1CE4E5B9
@@ -17,8 +22,20 @@ def stream_seed(run_seed: int, game: int, purpose: str) -> int:
 
     The hash is one-way, so an agent cannot work out the chance stream from its own seed.
     """
-    digest = hashlib.blake2b(f"{run_seed}/{game}/{purpose}".encode(), digest_size=8).digest()
-    return int.from_bytes(digest, "little")
+    return text_digest(f"{run_seed}/{game}/{purpose}")
+
+
+def text_digest(text: str) -> int:
+    """64 bits that stand for a text in every process, as `hash()` does not."""
+    data = text.encode(errors="surrogatepass")
+    return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), "little")
+
+
+def mix(bits: _Bits) -> _Bits:
+    """Scramble 64 bits, one to one: a number, or each of a uint64 array."""
+    mixed: Any = ((bits ^ bits >> 30) * FIRST_MULTIPLIER) & MASK
+    mixed = ((mixed ^ mixed >> 27) * SECOND_MULTIPLIER) & MASK
+    return cast(_Bits, mixed ^ mixed >> 31)
 
 
 class Stream:
@@ -28,7 +45,9 @@ class Stream:
         self.state = state & MASK
 
     def draw(self) -> int:
-        self.state = bits = (self.state + INCREMENT) & MASK
-        bits = ((bits ^ bits >> 30) * FIRST_MULTIPLIER) & MASK
-        bits = ((bits ^ bits >> 27) * SECOND_MULTIPLIER) & MASK
-        return bits ^ bits >> 31
+        self.state = (self.state + INCREMENT) & MASK
+        return mix(self.state)
+
+    def below(self, count: int) -> int:
+        """A number in range(count)."""
+        return (self.draw() >> 32) * count >> 32

@@ -1,5 +1,6 @@
 """Running work in threads, and stopping it inside kernels, where signals do not reach."""
 
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
@@ -30,9 +31,17 @@ class StopFlag:
         return bool(self.array[0])
 
     @contextmanager
-    def set_after(self, seconds: float) -> Iterator[None]:
-        """Set the flag if the block lasts `seconds`. It is clear again afterwards."""
-        timer = threading.Timer(seconds, self.set)
+    def set_after(self, seconds: float | None, shares_gil: bool = False) -> Iterator[None]:
+        """Set the flag if the block lasts `seconds`. It is clear again afterwards.
+
+        Beside plain Python the timer must wait for the GIL, and so wakes that much sooner.
+        """
+        if seconds is None:
+            yield
+            return
+        timer = threading.Timer(
+            max(seconds - shares_gil * sys.getswitchinterval(), seconds / 2), self.set
+        )
         timer.daemon = True
         timer.start()
         try:

@@ -21,6 +21,10 @@ _KIND = "checkpoint"
 _Method = TypeVar("_Method")
 
 
+class LimitError(SpecError):
+    """A trainer can go no further with its settings. What it has is whole, and is saved."""
+
+
 class Round(NamedTuple):
     """What a trainer did between two lines of the log."""
 
@@ -126,7 +130,12 @@ def run_training(
         if elapsed >= next_checkpoint:
             _save(plan, trainer, log, now)
             next_checkpoint = elapsed + min(elapsed, CHECKPOINT_SECONDS)
-        for done in trainer.train(min(ROUND_SECONDS, plan.seconds - elapsed)):
+        try:
+            rounds = trainer.train(min(ROUND_SECONDS, plan.seconds - elapsed))
+        except LimitError:
+            _save(plan, trainer, log, now)
+            raise
+        for done in rounds:
             elapsed = time.perf_counter() - began
             now = dataclasses.replace(
                 now,

@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -24,6 +24,8 @@ _SPAWN = re.compile(r"([24])@(\d{1,3}),(\d{1,3})")
 @dataclass(frozen=True)
 class Game2048(Settings):
     """Slide and merge tiles, on any board from 2x2 to 100x100."""
+
+    players: ClassVar = 1
 
     size: str | None = option(None, "Rows x columns. Without it: a position's own shape, or 4x4.")
     four: float = option(0.1, "The chance that a new tile is a 4.", (0, 1))
@@ -60,7 +62,11 @@ class Game2048(Settings):
         return [self._state(board) for board in notation.read_boards(text, self._fixed_size())]
 
     def state_of(self, cells: Any) -> "State2048":
-        """Read tile values from rows, one flat list or a NumPy array."""
+        """Read tile values from rows, one flat list, a NumPy array or a state."""
+        if isinstance(cells, State2048):
+            if cells.awaits_chance:
+                raise PositionError(f"'{cells}' awaits its new tile. Add one with resolve().")
+            return self.parse(str(cells)).with_score(cells.score)
         try:
             array = np.asarray(cells)
         except ValueError:
@@ -164,6 +170,9 @@ class State2048:
             raise IllegalMoveError(f"{excerpt(move)} is not legal in '{self}' (legal: {legal}).")
         ranks, points = self._slides[move]
         return State2048(self.game, ranks, self.score + points, 1)
+
+    def spell(self, move: object) -> object:
+        return move
 
     def outcomes(self) -> list[tuple[str, float]]:
         """Every tile that can appear next, with its probability."""

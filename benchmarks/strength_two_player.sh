@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# The strength figures of the games for two: benchmarks/strength_two_player.sh FOLDER
+set -euo pipefail
+for game in santorini othello; do
+    plyground match $game heuristic random --games 2000 --seed 4001
+    plyground match $game alphabeta:time=0.1 heuristic --games 200 --seed 4001
+    plyground match $game mcts heuristic --games 200 --seed 4001
+done
+for method in memory classifier selfplay; do
+    plyground train tictactoe $method --out "$1/$method" --overwrite
+    for rival in random perfect; do
+        plyground match tictactoe "$method:model=$1/$method,label=$method" $rival \
+            --games 2000 --openings 0 --seed 4001
+    done
+done

@@ -1,0 +1,1 @@
+"""Matches between agents in games for two."""

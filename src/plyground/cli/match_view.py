@@ -1,0 +1,74 @@
+"""A match's result, as JSON and as a drawing."""
+
+import dataclasses
+from typing import TYPE_CHECKING
+
+from rich.console import Group, RenderableType
+
+from plyground.cli.shell import View
+from plyground.cli.tables import share, table
+
+if TYPE_CHECKING:
+    from plyground import Match, Pairing
+
+
+def match_view(match: "Match") -> View:
+    if not match.pairs:
+        return View(dataclasses.asdict(match), "No game was finished.")
+    parts: list[RenderableType] = [f"{match.game}, seed {match.seed}"]
+    for pair in match.pairs:
+        parts += ["", _pair_table(pair), *(f" {line}" for line in _pair_notes(pair))]
+    if len(match.standings) > 2:
+        rows = [(row.agent, f"{row.games:,}", share(row.score)) for row in match.standings]
+        parts += ["", table(("Standings", "Games", "Score"), rows)]
+    return View(dataclasses.asdict(match), Group(*parts))
+
+
+def _pair_table(pair: "Pairing") -> RenderableType:
+    tallies = {"All games": pair, "As player 1": pair.as_first, "As player 2": pair.as_second}
+    rows = []
+    for name, tally in tallies.items():
+        wins, draws, losses = counts = [vars(tally)[key] for key in ("wins", "draws", "losses")]
+        if games := wins + draws + losses:
+            rows.append((name, *(f"{n:,}" for n in counts), share((wins + draws / 2) / games)))
+    return table((f"{pair.a} against {pair.b}", "Wins", "Draws", "Losses", "Score"), rows)
+
+
+def _pair_notes(pair: "Pairing") -> list[str]:
+    a_time, b_time = map(_duration, pair.seconds_per_move)
+    lines = [
+        f"Elo: {_elo(pair)}.",
+        f"Distinct games: {pair.distinct_games:,} of {pair.games:,}.",
+        f"Time a move: {pair.a} {a_time}, {pair.b} {b_time}.",
+    ]
+    if 2 * pair.distinct_games < pair.games:
+        lines[1] += " The result speaks only for these few."
+    if pair.capped:
+        lines.append(f"Ended by --max-moves, and counted as draws: {pair.capped:,}.")
+    for title, (a, b) in (("Resigned", pair.resigned), ("Forfeited", pair.forfeits)):
+        if a or b:
+            lines.append(f"{title}: {pair.a} {a:,}, {pair.b} {b:,}.")
+    lines += [f"  {fault}" for fault in pair.faults[:3]]
+    if test := pair.sprt:
+        found = {
+            "elo0": f"{pair.a} leads by {test.elo0:g} Elo or less, rather than {test.elo1:g}",
+            "elo1": f"{pair.a} leads by {test.elo1:g} Elo or more, rather than {test.elo0:g}",
+            None: f"undecided between {test.elo0:g} and {test.elo1:g} Elo",
+        }[test.accepted]
+        lines.append(f"SPRT: {found} (LLR {test.llr:+.2f}, bounds +-{test.bound:.2f}).")
+    return lines
+
+
+def _elo(pair: "Pairing") -> str:
+    low, high = (None if end is None else f"{round(end):+,}" for end in pair.ci95)
+    if pair.elo is not None:
+        return f"{round(pair.elo):+,} (95%: {low} to {high})"
+    if low or high:
+        return f"at least {low} (95%)" if low else f"at most {high} (95%)"
+    return "unknown, until both colours have been played"
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 0.001:
+        return f"{seconds * 1e6:.3g} microseconds"
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:,.2f} s"

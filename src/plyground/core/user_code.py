@@ -1,0 +1,83 @@
+"""Loading a name from a user's file or module."""
+
+import ast
+import hashlib
+import importlib
+import importlib.util
+import re
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from plyground.core.errors import (
+    FileError,
+    PlygroundError,
+    SpecError,
+    describe_exception,
+    excerpt,
+    unknown,
+)
+
+_FILE = re.compile(r"(.+?\.py):(\w+)(?::(.*))?", re.DOTALL)
+_MODULE = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)(?::(.*))?", re.DOTALL)
+
+
+def split_user_spec(spec: str) -> tuple[str, str, str] | None:
+    """The absolute path or the module, the name, and the options of `file.py:Name:options`."""
+    found = _FILE.fullmatch(spec) or _MODULE.fullmatch(spec)
+    if not found:
+        return None
+    source = str(Path(found[1]).expanduser().absolute()) if found[1].endswith(".py") else found[1]
+    return source, found[2], found[3] or ""
+
+
+def load_name(source: str, name: str) -> Any:
+    """Raises `FileError` or `SpecError`."""
+    try:
+        is_file = source.endswith(".py")
+        module = _load_file(Path(source)) if is_file else importlib.import_module(source)
+    except PlygroundError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise SpecError(f"Cannot load {source}: {describe_exception(error)}.") from error
+    if not hasattr(module, name):
+        names = [key for key, value in vars(module).items() if callable(value) and key[0] != "_"]
+        raise unknown(f"name in {source}:", name, names)
+    return getattr(module, name)
+
+
+def name_of(thing: object) -> str:
+    return str(getattr(thing, "__name__", type(thing).__name__))
+
+
+def literal_options(options: Mapping[str, str]) -> dict[str, Any]:
+    """Each option as a number, a tuple or a truth value if its text is one, or else as text."""
+    return {key: _literal(text) for key, text in options.items()}
+
+
+def _load_file(path: Path) -> ModuleType:
+    """A file runs again only once it has changed, so that its game and its agent share classes."""
+    if not path.is_file():
+        raise FileError(f"There is no file {excerpt(str(path), 200)}.")
+    # A name of its own, so that a user's random.py does not replace the standard one.
+    name = f"_plyground_user_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
+    code = path.read_bytes()
+    if getattr(sys.modules.get(name), "__loaded_from__", None) == code:
+        return sys.modules[name]
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec is not None  # Every .py path has a spec.
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # For the modules beside it.
+    exec(compile(code, path, "exec"), vars(module))
+    vars(module)["__loaded_from__"] = code
+    return module
+
+
+def _literal(text: str) -> object:
+    try:
+        return ast.literal_eval(text.capitalize() if text.lower() in ("true", "false") else text)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return text

@@ -1,0 +1,117 @@
+"""Othello's rules on bitboards. Sets are int64, so h8 is the sign bit."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from plyground.core.compiling import inlined, with_methods
+from plyground.core.intrinsics import count_bits, nth_bit
+from plyground.core.kernel_random import digest_of
+from plyground.games.board import Moves, fill_bits
+
+CELLS = 64
+PASS = 64
+INNER_COLUMNS = 0x7E7E_7E7E_7E7E_7E7E
+CORNERS = 0x8100_0000_0000_0081 - 2**64
+_CORNER_PROMISE, _REPLY_PROMISE = 3, 2
+
+
+@inlined
+def lower(bits: int, places: int) -> int:
+    """A shift that does not smear the sign bit."""
+    return int(np.int64(np.uint64(bits) >> np.uint64(places)))
+
+
+@inlined
+def _run_up(sources: int, through: int, step: int) -> int:
+    """The unbroken lines of `through` that begin beside `sources`, toward the higher cells."""
+    run = through & sources << step
+    run |= through & run << step
+    pairs = through & through << step
+    run |= pairs & run << 2 * step
+    return run | pairs & run << 2 * step
+
+
+@inlined
+def _run_down(sources: int, through: int, step: int) -> int:
+    run = through & lower(sources, step)
+    run |= through & lower(run, step)
+    pairs = through & lower(through, step)
+    run |= pairs & lower(run, 2 * step)
+    return run | pairs & lower(run, 2 * step)
+
+
+@inlined
+def _ends(own: int, through: int, step: int) -> int:
+    return _run_up(own, through, step) << step | lower(_run_down(own, through, step), step)
+
+
+@inlined
+def playable(own: int, other: int) -> int:
+    """The cells where `own` may play. No line that is outflanked sideways touches a side."""
+    inner = other & INNER_COLUMNS
+    ends = _ends(own, inner, 1) | _ends(own, inner, 7) | _ends(own, other, 8) | _ends(own, inner, 9)
+    return ends & ~(own | other)
+
+
+@inlined
+def _outflanked(disc: int, own: int, through: int, step: int) -> int:
+    up, down = _run_up(disc, through, step), _run_down(disc, through, step)
+    return (up if up << step & own else 0) | (down if lower(down, step) & own else 0)
+
+
+@inlined
+def flipped(own: int, other: int, cell: int) -> int:
+    disc, inner = 1 << cell, other & INNER_COLUMNS
+    straight = _outflanked(disc, own, inner, 1) | _outflanked(disc, own, other, 8)
+    return straight | _outflanked(disc, own, inner, 7) | _outflanked(disc, own, inner, 9)
+
+
+@inlined
+def final_margin(own: int, other: int) -> int:
+    """The disc difference, with the empty cells given to the winner."""
+    mine, theirs = count_bits(own), count_bits(other)
+    return int(CELLS - 2 * theirs if mine > theirs else 2 * mine - CELLS if mine < theirs else 0)
+
+
+@with_methods
+class OthelloBoard(NamedTuple):
+    own: int
+    other: int
+    side: int
+
+    def mover(self) -> int:
+        return self.side
+
+    def move_count(self) -> int:
+        cells = playable(self.own, self.other)
+        return int(count_bits(cells)) if cells else 1 if playable(self.other, self.own) else 0
+
+    def nth_move(self, number: int) -> int:
+        return nth_bit(playable(self.own, self.other), number)  # With no bit set, that is PASS.
+
+    def fill_moves(self, moves: Moves) -> int:
+        cells = playable(self.own, self.other)
+        if cells:
+            return fill_bits(cells, 0, moves, 0)
+        moves[0] = PASS
+        return 1 if playable(self.other, self.own) else 0
+
+    def after(self, move: int) -> "OthelloBoard":
+        if move == PASS:
+            return OthelloBoard(self.other, self.own, -self.side)
+        flips = flipped(self.own, self.other, move)
+        return OthelloBoard(self.other ^ flips, self.own | flips | 1 << move, -self.side)
+
+    def result(self) -> int:
+        return self.side * final_margin(self.own, self.other)
+
+    def digest(self) -> int:
+        return digest_of(self.own, self.other)
+
+    def promise(self, move: int) -> int:
+        """Corners, and moves that leave few replies."""
+        child = self.after(move)
+        replies = playable(child.own, child.other)
+        corners = count_bits(child.other & CORNERS) - count_bits(replies & CORNERS)
+        return int(_CORNER_PROMISE * corners - _REPLY_PROMISE * count_bits(replies))

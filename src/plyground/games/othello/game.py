@@ -1,0 +1,130 @@
+"""Othello's states and notation."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from plyground.core.errors import IllegalMoveError, PositionError
+from plyground.games import reading
+from plyground.games.othello.board import CELLS, OthelloBoard
+from plyground.games.two_player import BuiltinGame, BuiltinState
+
+_NAMES = [*(f"{column}{row}" for row in "12345678" for column in "abcdefgh"), "pass"]
+_PASSES = ("pass", "pa", "ps")
+_CENTRE = (27, 28, 35, 36)
+_SYMBOLS = {"x": 1, "*": 1, "b": 1, "o": 2, "w": 2, "-": 0, ".": 0, "_": 0}
+_MOVE = r"[a-z]\d|pass|pa|ps"
+_TRANSCRIPT = re.compile(r"""[\s"'\[]*(?:\d+[.)]+\s*)?(?:[a-z]\d|pa|ps)""", re.IGNORECASE)
+_SIDE = re.compile(r"""(black|white|[xo*bw])(?: to (?:move|play))?[\s.;,"']*$""", re.IGNORECASE)
+_OBF_SCORES = re.compile(r";(?:\s*(?:[a-h][1-8]|pa|ps):\s*[-+]?\d+\s*;?)+\s*$", re.IGNORECASE)
+_is_title = reading.title_test(r"\b(?:[a-h][1-8]|pa|ps)+\b|[-xo*.]{8}|^[\s\W_xobw\d]*$|to move")
+
+
+class OthelloState(BuiltinState):
+    def __str__(self) -> str:
+        cells = "".join("-XO"[cell] for row in self.rows for cell in row)
+        return f"{cells} {'X' if self.board.side > 0 else 'O'}"
+
+    @property
+    def rows(self) -> tuple[tuple[int, ...], ...]:
+        """The player in each cell, or 0, row 1 first."""
+        black, white = self._discs
+        cells = [(black >> cell & 1) + 2 * (white >> cell & 1) for cell in range(CELLS)]
+        return tuple(tuple(cells[first : first + 8]) for first in range(0, CELLS, 8))
+
+    @property
+    def score(self) -> tuple[int, int]:
+        """Black's and White's discs. At the end, empty cells go to the winner or are split."""
+        black, white = ((discs % 2**CELLS).bit_count() for discs in self._discs)
+        if not self.over:
+            return black, white
+        black = {1: CELLS - white, 2: black, None: CELLS // 2}[self.winner]
+        return black, CELLS - black
+
+    def diagram(self) -> str:
+        rows = [[".XO"[cell] for cell in row] for row in self.rows]
+        return reading.draw_grid(rows, "12345678", "abcdefgh")
+
+    def spell(self, move: object) -> object:
+        spelled = super().spell(move)
+        return "pass" if isinstance(spelled, str) and spelled in _PASSES else spelled
+
+    @property
+    def _discs(self) -> tuple[int, int]:
+        own, other, side = self.board
+        return (own, other) if side > 0 else (other, own)
+
+
+@dataclass(frozen=True)
+class Othello(BuiltinGame):
+    """Outflank and flip discs on an 8x8 board. Also called Reversi."""
+
+    name: ClassVar = "othello"
+    move_codes: ClassVar = len(_NAMES)
+    longest_game: ClassVar = 2 * CELLS
+    opening_moves: ClassVar = 6
+    player_names: ClassVar = ("Black (X)", "White (O)")
+
+    def start(self) -> OthelloState:
+        return OthelloState(self, OthelloBoard(1 << 28 | 1 << 35, 1 << 27 | 1 << 36, 1))
+
+    def move_name(self, move: int) -> str:
+        return _NAMES[move]
+
+    def is_title(self, line: str) -> bool:
+        return _is_title(line)
+
+    def read(self, lines: Sequence[str]) -> Any:
+        if _TRANSCRIPT.match(lines[0]):
+            return self.follow(reading.read_moves(lines, _MOVE))
+        text = "\n".join(_OBF_SCORES.sub("", line) for line in lines)
+        side = _SIDE.search(text[-40:])
+        if not side or _is_whole_board(text):
+            reading.read_grid(text.splitlines(), 8, _SYMBOLS)
+            raise PositionError("The side to move is missing. Add X or O after the board.")
+        board = text.removesuffix(side[0])
+        cells = reading.read_grid(board.splitlines(), 8, _SYMBOLS)
+        _check_reachable(cells)
+        mover = _SYMBOLS[side[1][0].lower()]
+        own, other = (_discs(cells, player) for player in (mover, 3 - mover))
+        return OthelloState(self, OthelloBoard(own, other, 1 if mover == 1 else -1))
+
+    def play_written(self, state: Any, move: str) -> Any:
+        """Transcripts may leave passes out."""
+        passes = state.spell(move) == "pass"
+        if passes and state.legal_moves and "pass" not in state.legal_moves:
+            raise IllegalMoveError(
+                f"{self.player_names[state.to_move - 1]} has a move, and cannot pass."
+            )
+        if state.legal_moves == ("pass",) and not passes:
+            state = state.play("pass")
+        return state.play(move)
+
+
+def _is_whole_board(text: str) -> bool:
+    try:
+        return bool(reading.read_grid(text.splitlines(), 8, _SYMBOLS))
+    except PositionError:
+        return False
+
+
+def _discs(cells: Sequence[int], player: int) -> int:
+    bits = sum(1 << place for place, cell in enumerate(cells) if cell == player)
+    return bits - (bits >> 63 << 64)
+
+
+def _check_reachable(cells: Sequence[int]) -> None:
+    if empty := [cell for cell in _CENTRE if not cells[cell]]:
+        raise PositionError(f"{_NAMES[empty[0]]} is empty, but the four centre cells never are.")
+    apart = {cell for cell in range(CELLS) if cells[cell]} - set(_CENTRE)
+    reached = list(_CENTRE)
+    for cell in reached:
+        near = {c for c in apart if abs(c // 8 - cell // 8) <= 1 and abs(c % 8 - cell % 8) <= 1}
+        apart -= near
+        reached += near
+    if apart:
+        raise PositionError(
+            f"The disc on {_NAMES[min(apart)]} is cut off from the centre, "
+            "but every disc is played beside another."
+        )

@@ -1,0 +1,159 @@
+"""Santorini's rules on bitboards."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from plyground.core.compiling import inlined, with_methods
+from plyground.core.intrinsics import count_bits, nth_bit, trailing_zeros
+from plyground.core.kernel_random import digest_of
+from plyground.games.board import Moves, fill_bits
+
+CELLS = 25
+ALL = (1 << CELLS) - 1
+WINS, PLACES = 25, 26
+DISTANCES = np.array(
+    [[max(abs(a // 5 - b // 5), abs(a % 5 - b % 5)) for b in range(CELLS)] for a in range(CELLS)]
+)
+NEIGHBOURS = ((DISTANCES == 1) << np.arange(CELLS)).sum(axis=1)
+_WINNING_PROMISE, _LEVEL_PROMISE = 1000, 8
+
+
+@inlined
+def pack_move(origin: int, target: int, build: int) -> int:
+    return origin << 10 | target << 5 | build
+
+
+@inlined
+def unpack_move(move: int) -> tuple[int, int, int]:
+    return move >> 10, move >> 5 & 31, move & 31
+
+
+@inlined
+def height(board: "SantoriniBoard", cell: int) -> int:
+    return (board.first >> cell & 1) + (board.second >> cell & 1) + (board.third >> cell & 1)
+
+
+@inlined
+def free_cells(board: "SantoriniBoard") -> int:
+    return ALL & ~(board.own | board.other | board.domes)
+
+
+@inlined
+def steps_from(board: "SantoriniBoard", cell: int) -> int:
+    """Where a worker on this cell may move."""
+    on_first, on_second = board.first >> cell & 1, board.second >> cell & 1
+    too_high = 0 if on_second else board.third if on_first else board.second
+    return int(NEIGHBOURS[cell] & free_cells(board) & ~too_high)
+
+
+@inlined
+def winning_cells(board: "SantoriniBoard", workers: int) -> int:
+    """The free cells of level 3 beside those of `workers` that stand on level 2."""
+    climbers, near = workers & board.second & ~board.third, 0
+    while climbers:
+        near |= NEIGHBOURS[trailing_zeros(climbers)]
+        climbers &= climbers - 1
+    return near & board.third & free_cells(board)
+
+
+@inlined
+def _builds(board: "SantoriniBoard", origin: int, target: int) -> int:
+    """What may follow a step, as a set: cells, or WINS alone. The cell just left is always one."""
+    if (board.third >> target & ~board.third >> origin) & 1:
+        return 1 << WINS
+    return int(NEIGHBOURS[target] & (free_cells(board) | 1 << origin))
+
+
+@with_methods
+class SantoriniBoard(NamedTuple):
+    """`won` is the `side` that has climbed to level 3, or 0."""
+
+    own: int
+    other: int
+    first: int
+    second: int
+    third: int
+    domes: int
+    side: int
+    won: int
+
+    def mover(self) -> int:
+        return self.side
+
+    def move_count(self) -> int:
+        if not self.own:
+            free = count_bits(free_cells(self))
+            return int(free * (free - 1) >> 1)
+        workers, count = 0 if self.won else self.own, 0
+        while workers:
+            origin = trailing_zeros(workers)
+            workers &= workers - 1
+            targets = steps_from(self, origin)
+            while targets:
+                count += count_bits(_builds(self, origin, trailing_zeros(targets)))
+                targets &= targets - 1
+        return count
+
+    def nth_move(self, number: int) -> int:
+        workers = self.own or 1 << PLACES
+        while workers:
+            origin = trailing_zeros(workers)
+            workers &= workers - 1
+            targets = steps_from(self, origin) if self.own else free_cells(self)
+            while targets:
+                target = trailing_zeros(targets)
+                targets &= targets - 1
+                builds = _builds(self, origin, target) if self.own else targets
+                if number < count_bits(builds):
+                    return pack_move(origin, target, nth_bit(builds, number))
+                number -= count_bits(builds)
+        return 0
+
+    def fill_moves(self, moves: Moves) -> int:
+        workers, count = 0 if self.won else self.own or 1 << PLACES, 0
+        while workers:
+            origin = trailing_zeros(workers)
+            workers &= workers - 1
+            targets = steps_from(self, origin) if self.own else free_cells(self)
+            while targets:
+                target = trailing_zeros(targets)
+                targets &= targets - 1
+                builds = _builds(self, origin, target) if self.own else targets
+                count = fill_bits(builds, pack_move(origin, target, 0), moves, count)
+        return count
+
+    def after(self, move: int) -> "SantoriniBoard":
+        origin, target, build = unpack_move(move)
+        moved, block = self.own ^ 1 << origin ^ 1 << target, 1 << build & ALL
+        if origin == PLACES:
+            moved, block = 1 << target | block, 0
+        return SantoriniBoard(
+            self.other,
+            moved,
+            self.first | block,
+            self.second | block & self.first,
+            self.third | block & self.second,
+            self.domes | block & self.third,
+            -self.side,
+            self.side if build == WINS else 0,
+        )
+
+    def result(self) -> int:
+        return self.won or -self.side
+
+    def digest(self) -> int:
+        odd = self.first ^ self.second ^ self.third ^ self.domes
+        workers = self.own | self.other << CELLS | (self.won & 3) << 2 * CELLS
+        return digest_of(digest_of(workers, odd | self.second << CELLS), self.domes)
+
+    def promise(self, move: int) -> int:
+        """Wins, then domes that stop a win, then climbs."""
+        origin, target, build = unpack_move(move)
+        if build == WINS:
+            return _WINNING_PROMISE
+        if origin == PLACES:
+            return int(-DISTANCES[target, CELLS // 2] - DISTANCES[build, CELLS // 2])
+        stops = winning_cells(self, self.other) >> build & 1
+        rise = height(self, target) - height(self, origin)
+        return int(_LEVEL_PROMISE * (8 * stops + rise) - DISTANCES[target, CELLS // 2])

@@ -1,0 +1,174 @@
+"""Santorini's states, in the notation of JPricey/santorini-ai."""
+
+import dataclasses
+import functools
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from plyground.core.errors import PositionError, excerpt
+from plyground.games import reading
+from plyground.games.santorini.board import (
+    CELLS,
+    PLACES,
+    WINS,
+    SantoriniBoard,
+    pack_move,
+    unpack_move,
+)
+from plyground.games.two_player import BuiltinGame, BuiltinState
+
+_NAMES = [f"{column}{row}" for row in "54321" for column in "ABCDE"]
+_HEIGHTS = {str(level): level for level in range(5)}
+_MOVE = r"P[a-z]\d[\s,]*P[a-z]\d|[a-z]\d\s*>\s*[a-z]\d\s*(?:\^\s*[a-z]\d|#)"
+_TRANSCRIPT = re.compile(r"P[a-z]\d|>", re.IGNORECASE)
+_PLACEMENT = re.compile(r"P([A-E][1-5]),?P([A-E][1-5])")
+_SIDE = re.compile(r"(#?)\s*([a-z]+)\s*(?::(.*))?", re.IGNORECASE)
+_is_title = reading.title_test(r"\bP?[a-e][1-5]\b|mortal|\d{5}")
+
+
+class SantoriniState(BuiltinState):
+    def __str__(self) -> str:
+        heights = "".join(str(level) for row in self.heights for level in row)
+        sides = [
+            ("#" if self.board.won == side else "") + f"mortal:{','.join(workers)}".rstrip(":")
+            for side, workers in zip((1, -1), self._worker_names, strict=True)
+        ]
+        return "/".join([heights, "1" if self.board.side > 0 else "2", *sides])
+
+    @property
+    def heights(self) -> tuple[tuple[int, ...], ...]:
+        """Each cell's level, with 4 for a dome, row 5 first."""
+        board = self.board
+        levels = board.first, board.second, board.third, board.domes
+        return _rows([sum(level >> cell & 1 for level in levels) for cell in range(CELLS)])
+
+    @property
+    def rows(self) -> tuple[tuple[int, ...], ...]:
+        """The player whose worker is on each cell, or 0, row 5 first."""
+        one, two = self._workers
+        return _rows([(one >> cell & 1) + 2 * (two >> cell & 1) for cell in range(CELLS)])
+
+    def diagram(self) -> str:
+        rows = [
+            [f"{level}{' XO'[player]}" for level, player in zip(*row, strict=True)]
+            for row in zip(self.heights, self.rows, strict=True)
+        ]
+        return reading.draw_grid(rows, "54321", "ABCDE")
+
+    def spell(self, move: object) -> object:
+        if not isinstance(move, str) or move in self.legal_moves:
+            return move
+        tight = "".join(move.upper().split())
+        if placed := _PLACEMENT.fullmatch(tight):
+            return " ".join(f"P{name}" for name in sorted(placed.groups(), key=_NAMES.index))
+        return tight if ">" in tight else move
+
+    @property
+    def _workers(self) -> tuple[int, int]:
+        own, other = self.board.own, self.board.other
+        return (own, other) if self.board.side > 0 else (other, own)
+
+    @property
+    def _worker_names(self) -> list[list[str]]:
+        return [
+            [name for cell, name in enumerate(_NAMES) if bits >> cell & 1] for bits in self._workers
+        ]
+
+
+@dataclass(frozen=True)
+class Santorini(BuiltinGame):
+    """Move, build and climb to the third level, on a 5x5 board. The base game."""
+
+    name: ClassVar = "santorini"
+    move_codes: ClassVar = pack_move(PLACES + 1, 0, 0)
+    longest_game: ClassVar = 4 * CELLS + 3
+    opening_moves: ClassVar = 4
+    perft_counts_finished: ClassVar = False
+    player_names: ClassVar = ("Player 1 (X)", "Player 2 (O)")
+
+    def start(self) -> SantoriniState:
+        return SantoriniState(self, SantoriniBoard(0, 0, 0, 0, 0, 0, 1, 0))
+
+    def move_name(self, move: int) -> str:
+        return _move_name(move)
+
+    def is_title(self, line: str) -> bool:
+        return _is_title(line)
+
+    def read(self, lines: Sequence[str]) -> Any:
+        if _TRANSCRIPT.search(lines[0]):
+            return self.follow(reading.read_moves(lines, _MOVE))
+        parts = [part.strip() for part in "\n".join(lines).strip(" \t\n\"',;").rsplit("/", 3)]
+        if len(parts) != 4:
+            raise PositionError(
+                "A position is heights/side to move/workers/workers, as in "
+                "0000000000000000000000000/1/mortal:B3,D3/mortal:C4,C2."
+            )
+        heights = reading.read_grid(parts[0].splitlines(), 5, _HEIGHTS)
+        if parts[1] not in ("1", "2"):
+            raise PositionError(f"The side to move is 1 or 2, not {excerpt(parts[1])}.")
+        (one, one_won), (two, two_won) = (_read_side(p, parts[p + 1], heights) for p in (1, 2))
+        if one & two:
+            raise PositionError(f"Two workers stand on {_NAMES[(one & two).bit_length() - 1]}.")
+        if one_won and two_won:
+            raise PositionError("Both players are marked as having won.")
+        if not (one and two):
+            _check_placement(one, two, parts[1], heights)
+        levels = [sum(1 << c for c in range(CELLS) if heights[c] > level) for level in range(4)]
+        own, other, side = (one, two, 1) if parts[1] == "1" else (two, one, -1)
+        state = SantoriniState(self, SantoriniBoard._make([own, other, *levels, side, 0]))
+        if not (one_won or two_won):
+            return state
+        winner = 1 if one_won else 2
+        if not (one if one_won else two) & state.board.third and state.winner != winner:
+            raise PositionError(
+                f"Player {winner} is marked as having won, but has no worker on level 3, "
+                "and the other player is not blocked."
+            )
+        return dataclasses.replace(state, board=state.board._replace(won=1 if one_won else -1))
+
+
+@functools.cache
+def _move_name(move: int) -> str:
+    """Empty for a number that is no move."""
+    origin, target, build = unpack_move(move)
+    if origin == WINS or target >= CELLS or build > (WINS if origin < CELLS else CELLS - 1):
+        return ""
+    if origin == PLACES:
+        return f"P{_NAMES[target]} P{_NAMES[build]}"
+    return f"{_NAMES[origin]}>{_NAMES[target]}{'#' if build == WINS else f'^{_NAMES[build]}'}"
+
+
+def _rows(cells: Sequence[int]) -> tuple[tuple[int, ...], ...]:
+    return tuple(tuple(cells[first : first + 5]) for first in range(0, CELLS, 5))
+
+
+def _read_side(player: int, text: str, heights: Sequence[int]) -> tuple[int, bool]:
+    """A player's workers, and whether they are marked as having won."""
+    found = _SIDE.fullmatch(text)
+    if not found or found[2].lower() != "mortal":
+        raise PositionError(
+            f"Player {player} is {excerpt(text)}. Only the base game is played: write mortal:B3,D3."
+        )
+    names = re.findall(r"[^\s,;]+", (found[3] or "").upper())
+    for name in names:
+        if name not in _NAMES:
+            raise PositionError(f"{excerpt(name)} is not a cell. They run from A1 to E5.")
+        if heights[_NAMES.index(name)] == 4:
+            raise PositionError(f"The worker on {name} stands on a dome.")
+    if len(names) not in (0, 2):
+        raise PositionError(f"Player {player} needs two workers, not {len(names)}.")
+    if names and names[0] == names[1]:
+        raise PositionError(f"Two workers stand on {names[0]}.")
+    return sum(1 << _NAMES.index(name) for name in names), bool(found[1])
+
+
+def _check_placement(one: int, two: int, to_move: str, heights: Sequence[int]) -> None:
+    if two:
+        raise PositionError("Player 2 has placed workers before player 1.")
+    if any(heights):
+        raise PositionError("Nothing can be built before all workers are placed.")
+    if to_move != (placer := "2" if one else "1"):
+        raise PositionError(f"Player {placer} has yet to place workers, and so is to move.")

@@ -1,0 +1,208 @@
+"""Alpha-beta with a transposition table, for any game of two players.
+
+A score is for the side to move. It is a value's own number, or beyond `PROVEN` for a game whose
+end was reached: `WIN` less the plies to it, so that the fastest win and the slowest loss lead.
+A search `by_margin` scores an end as `WIN` plus its margin instead.
+
+This module is loaded a second time as plain Python, so it may use nothing that only kernels can.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plyground.core.compiling import inlined, kernel
+from plyground.core.intrinsics import is_set
+from plyground.games.board import MAX_LEGAL_MOVES, Board, Moves
+from plyground.values.board_value import BoardValue
+
+MAX_DEPTH = 120
+WIN, PROVEN, UNBOUNDED = 1e9, 9e8, 2e9
+NO_MOVE = -1
+# The places of `Search.counts`. A guess is a score that came from the value and not from an end.
+NODES, NODE_LIMIT, GUESSES, ABORTED, AGE, GAME = range(6)
+_TO_THE_END = MAX_DEPTH + 1  # The depth of an entry that rests on no guess.
+_EXACT, _AT_LEAST, _AT_MOST = range(3)
+_LOOK_AHEAD_DEPTH = (
+    4  # From here, asking the value about each child orders moves well enough to pay.
+)
+_ENTRY = np.dtype(
+    [
+        ("key", np.int64),
+        ("score", np.float64),
+        ("age", np.int32),
+        ("move", np.int16),
+        ("depth", np.int8),
+        ("bound", np.int8),
+    ]
+)
+
+
+class Search(NamedTuple):
+    """`moves` and `ranks` have a row for each ply. Row 0 holds the root's moves and scores.
+
+    `lines` has the expected play after each of those, ended by `NO_MOVE`.
+    """
+
+    table: NDArray[Any]
+    moves: Moves
+    ranks: NDArray[np.float64]
+    lines: Moves
+    counts: NDArray[np.int64]
+    stop: NDArray[np.uint8]
+    timeout: NDArray[np.uint8]
+    by_margin: bool
+
+
+def new_search(
+    table_bits: int, stop: NDArray[np.uint8], timeout: NDArray[np.uint8], by_margin: bool
+) -> Search:
+    by_ply = MAX_DEPTH + 2, MAX_LEGAL_MOVES
+    table, lines = np.zeros(2**table_bits, _ENTRY), np.zeros(by_ply[::-1], np.int32)
+    moves, counts = np.zeros(by_ply, np.int32), np.zeros(GAME + 1, np.int64)
+    return Search(table, moves, np.zeros(by_ply), lines, counts, stop, timeout, by_margin)
+
+
+@kernel
+def search_root(
+    search: Search, value: BoardValue, board: Board, count: int, depth: int, every_move: bool
+) -> int:
+    """Score the first `count` moves of row 0, and return how many were done before a stop.
+
+    Unless `every_move` is asked for, a move that is no better than an earlier one gets a bound.
+    """
+    alpha, ply = -UNBOUNDED, int(np.int64(1))
+    for number in range(count):
+        child = board.after(search.moves[0, number])
+        same = child.mover() == board.mover()
+        low, high = (alpha, UNBOUNDED) if same else (-UNBOUNDED, -alpha)
+        score = _negamax(search, value, child, depth - 1, ply, low, high) * (1 if same else -1)
+        if search.counts[ABORTED]:
+            return number
+        search.ranks[0, number] = score
+        if every_move:
+            _write_line(search, child, depth - 1, search.lines[number])
+        else:
+            alpha = max(alpha, score)
+    return count
+
+
+@kernel
+def _negamax(
+    search: Search, value: BoardValue, board: Board, depth: int, ply: int, alpha: float, beta: float
+) -> float:
+    counts = search.counts
+    counts[NODES] += 1
+    if depth == 0:
+        if board.move_count() == 0:
+            return _final_score(search, board, ply)
+        counts[GUESSES] += 1
+        return value.appraise(board)
+    if is_set(search.timeout) or is_set(search.stop) or counts[NODES] > counts[NODE_LIMIT]:
+        counts[ABORTED] = 1
+        return 0.0
+
+    place, key = _look_up(search, board)
+    entry = search.table[place]
+    first = NO_MOVE
+    if entry["key"] == key:
+        first, score = int(entry["move"]), _shifted(search, entry["score"], -ply)
+        bound = entry["bound"]
+        decides = bound == _EXACT or (score >= beta if bound == _AT_LEAST else score <= alpha)
+        if entry["depth"] >= depth and decides:
+            counts[GUESSES] += entry["depth"] != _TO_THE_END
+            return score
+
+    moves, ranks = search.moves[ply], search.ranks[ply]
+    count = board.fill_moves(moves)
+    if count == 0:
+        return _final_score(search, board, ply)
+    for number in range(count):
+        move = moves[number]
+        ranks[number] = UNBOUNDED if move == first else _rank(value, board, move, depth)
+
+    best, best_move, floor, guesses = -UNBOUNDED, NO_MOVE, alpha, counts[GUESSES]
+    for number in range(count):
+        move = _take_best(moves, ranks, number, count)
+        child = board.after(move)
+        same = child.mover() == board.mover()
+        low, high = (alpha, beta) if same else (-beta, -alpha)
+        score = _negamax(search, value, child, depth - 1, ply + 1, low, high) * (1 if same else -1)
+        if counts[ABORTED]:
+            return 0.0
+        if score > best:
+            best, best_move, alpha = score, move, max(alpha, score)
+            if alpha >= beta or (best == WIN - ply - 1 and not search.by_margin):
+                break
+
+    if entry["age"] != counts[AGE] or entry["key"] == key or entry["depth"] <= depth:
+        entry["key"], entry["age"], entry["move"] = key, counts[AGE], best_move
+        entry["score"] = _shifted(search, best, ply)
+        entry["depth"] = depth if counts[GUESSES] > guesses else _TO_THE_END
+        entry["bound"] = _AT_LEAST if best >= beta else _AT_MOST if best <= floor else _EXACT
+    return best
+
+
+@inlined
+def _look_up(search: Search, board: Board) -> tuple[int, int]:
+    """A place in the table, and a key.
+
+    The key holds the game's number, so that no game depends on those played before it.
+    """
+    digest = board.digest()
+    return digest & len(search.table) - 1, digest ^ search.counts[GAME]
+
+
+@inlined
+def _final_score(search: Search, board: Board, ply: int) -> float:
+    result = board.result() * board.mover()
+    score = WIN + abs(result) if search.by_margin else WIN - ply
+    return score if result > 0 else -score if result < 0 else 0.0
+
+
+@inlined
+def _shifted(search: Search, score: float, plies: int) -> float:
+    """The table counts the plies to an end from its own position, and not from the root."""
+    if search.by_margin or abs(score) < PROVEN:
+        return score
+    return score + plies if score > 0 else score - plies
+
+
+@inlined
+def _rank(value: BoardValue, board: Board, move: int, depth: int) -> float:
+    if depth < _LOOK_AHEAD_DEPTH:
+        return float(board.promise(move))
+    child = board.after(move)
+    if child.move_count() == 0:
+        return WIN if child.result() * board.mover() > 0 else -WIN
+    return value.appraise(child) * child.mover() * board.mover() + board.promise(move)
+
+
+@inlined
+def _take_best(moves: Moves, ranks: NDArray[np.float64], first: int, count: int) -> int:
+    """The best move from `first` on. Sorting them all would be wasted on an early cut-off."""
+    best = first
+    for number in range(first + 1, count):
+        if ranks[number] > ranks[best]:
+            best = number
+    move = moves[best]
+    moves[best], ranks[best] = moves[first], ranks[first]
+    return int(move)
+
+
+@inlined
+def _write_line(search: Search, board: Board, depth: int, line: Moves) -> None:
+    """Follow the table's exact entries, as far as they go."""
+    length = 0
+    while length < MAX_DEPTH:
+        place, key = _look_up(search, board)
+        entry = search.table[place]
+        if entry["key"] != key or entry["bound"] != _EXACT:
+            break
+        if length >= depth and entry["depth"] != _TO_THE_END:
+            break
+        line[length] = entry["move"]
+        board = board.after(line[length])
+        length += 1
+    line[length] = NO_MOVE

@@ -1,0 +1,111 @@
+"""Iterative deepening: alpha-beta a ply deeper each time, until a limit or a proof."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from plyground.core.plain import plain
+from plyground.core.threads import StopFlag
+from plyground.games.board import PlainBoard, survey
+from plyground.search import alphabeta
+from plyground.search.alphabeta import ABORTED, AGE, GAME, GUESSES, NODE_LIMIT, NODES, PROVEN, WIN
+
+_NO_LIMIT = 2**62
+_TABLE_BITS, _SMALL_TABLE_BITS = 20, 16
+_SMALL_DEPTH = 3
+
+
+class Limits(NamedTuple):
+    depth: int = alphabeta.MAX_DEPTH
+    seconds: float | None = None
+    nodes: int | None = None
+
+
+class Scored(NamedTuple):
+    move: str
+    score: float
+    line: tuple[str, ...]
+
+
+class Findings(NamedTuple):
+    """The moves, best first. If `exact`, a deeper search would not change the first one's score."""
+
+    moves: list[Scored]
+    depth: int
+    nodes: int
+    exact: bool
+
+
+class Deepening:
+    """A search and its table, for one thread. Unless `compiled`, it runs as plain Python."""
+
+    def __init__(
+        self, value: Any, limits: Limits, stop: StopFlag, compiled: bool, by_margin: bool = False
+    ) -> None:
+        self._value, self._limits, self._compiled = value, limits, compiled
+        self._root = (alphabeta if compiled else plain(alphabeta)).search_root
+        self._timeout = StopFlag()
+        bits = _SMALL_TABLE_BITS if limits.depth <= _SMALL_DEPTH else _TABLE_BITS
+        self._search = alphabeta.new_search(bits, stop.array, self._timeout.array, by_margin)
+
+    def forget(self) -> None:
+        self._search.counts[GAME] += 1
+
+    def prepare(self, state: Any) -> None:
+        """Compile, so that no clock counts that."""
+        if self._compiled:
+            self._root(self._search, self._value, state.board, 0, 1, False)
+
+    def run(self, state: Any, every_move: bool) -> Findings:
+        """Search an unfinished state. Only with `every_move` do all moves get scores and lines."""
+        search, counts, count = self._search, self._search.counts, len(state.legal_moves)
+        board = state.board if self._compiled else PlainBoard(state)
+        if self._compiled:
+            survey(board, search.moves[0])
+        else:
+            board.fill_moves(search.moves[0])
+        moves, scores = search.moves[0, :count], search.ranks[0, :count]
+        counts[AGE] += 1
+        counts[NODES], counts[NODE_LIMIT] = 0, self._limits.nodes or _NO_LIMIT
+        with self._timeout.set_after(self._limits.seconds, shares_gil=not self._compiled):
+            for depth in range(1, self._limits.depth + 1):  # The first is never cut short.
+                counts[ABORTED] = counts[GUESSES] = 0
+                done = self._root(search, self._value, board, count, depth, every_move)
+                # The last best move went first, so whatever has beaten it since is better.
+                if done == count or (done and not every_move):
+                    order = np.argsort(-scores[:done], kind="stable")
+                    kept = order if every_move else order[:1]
+                    found = moves[kept], scores[kept], search.lines[kept], depth
+                    moves[:done] = moves[order]
+                exact = done == count and self._settled(found[1], depth)
+                if done < count or exact:
+                    break
+        scored = [
+            Scored(*self._spelled(state, move, line.tolist() if every_move else [], score))
+            for move, score, line in zip(
+                found[0].tolist(), found[1].tolist(), found[2], strict=True
+            )
+        ]
+        return Findings(scored, found[3], int(counts[NODES]), exact)
+
+    def _settled(self, scores: Any, depth: int) -> bool:
+        """No guess was made, or each score is an end within the depth, so that none is sooner."""
+        if not self._search.counts[GUESSES]:
+            return True
+        return not self._search.by_margin and bool(np.all(np.abs(scores) >= WIN - depth))
+
+    def _spelled(
+        self, state: Any, move: int, line: list[int], score: float
+    ) -> tuple[str, float, tuple[str, ...]]:
+        names: list[str] = []
+        for code in [move, *line]:
+            if code == alphabeta.NO_MOVE:
+                break
+            state = state.play(names[-1]) if names and not self._compiled else state
+            names.append(state.game.move_name(code) if self._compiled else state.legal_moves[code])
+        return names[0], score + 0.0, tuple(names)
+
+
+def plies_to_end(score: float) -> int | None:
+    """How far off the win or loss is that a score proves, if it proves one."""
+    return round(WIN - abs(score)) if abs(score) >= PROVEN else None
