@@ -4,6 +4,7 @@ python benchmarks/speed_two_player.py [santorini_perft.json]
 """
 
 import json
+import random
 import statistics
 import sys
 import tempfile
@@ -15,11 +16,12 @@ from typing import Any
 import pyspiel
 
 import plyground
+from plyground.search import mcts
 
 OTHELLO = 4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288, 24571284, 212258800
 SANTORINI = "0000000000000000000000000/1/mortal:B3,D3/mortal:C4,C2"
 ODDS = {"X": 737 / 1260, "O": 363 / 1260, "draw": 160 / 1260}
-SIMULATIONS, TURNS = 5000, 5
+SIMULATIONS, TURNS = 20_000, 9
 
 
 def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[Any, float]:
@@ -48,15 +50,20 @@ def tree_search() -> None:
     )
     ours = plyground.load_agent("othello", f"mcts:simulations={SIMULATIONS}")
     state, theirs = plyground.load_state("othello"), game.new_initial_state()
-    times = []
+    ours.choose(state)  # Loads the kernels.
+    luck, speeds = random.Random(0), []
     for _ in range(TURNS):
-        times.append((timed(ours.choose, state)[1], timed(peer.step, theirs)[1]))
-        for _ in range(6):
-            action = theirs.legal_actions()[0]
+        seconds = timed(ours.analyse, state)[1]
+        root, peer_seconds = timed(peer.mcts_search, theirs)
+        speeds.append(
+            (ours.tree.counts[mcts.SIMULATIONS] / seconds, root.explore_count / peer_seconds)
+        )
+        for _ in range(4):
+            action = luck.choice(theirs.legal_actions())
             state = state.play(theirs.action_to_string(action))
             theirs.apply_action(action)
-    own, other = (TURNS * SIMULATIONS / sum(column) for column in zip(*times, strict=True))
-    ratios = [second / first for first, second in times]
+    own, other = map(statistics.median, zip(*speeds, strict=True))
+    ratios = [first / second for first, second in speeds]
     print(
         f"mcts: {own:,.0f} simulations a second, OpenSpiel {other:,.0f}. "
         f"Ratio {statistics.median(ratios):.0f} ({min(ratios):.0f} to {max(ratios):.0f})"

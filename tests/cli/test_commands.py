@@ -1,28 +1,18 @@
-import json
-
 import pytest
-from typer.testing import CliRunner
+from commands import data, run
 
 from plyground import load_state
-from plyground.cli.main import app
 
 BOARD = "2 2 0 0/0 4 0 0/0 0 0 0/0 0 0 8"
 
 
-def run(*words, stdin=None):
-    return CliRunner().invoke(
-        app, [str(word) for word in words], input=stdin, catch_exceptions=False
-    )
-
-
-def data(command, *words, stdin=None):
-    result = run(command, "--json", *words, stdin=stdin)
-    assert result.exit_code == 0, result.stderr
-    return json.loads(result.stdout)
-
-
 def test_list():
-    assert [game["name"] for game in data("list")["games"]] == ["2048"]
+    assert [game["name"] for game in data("list")["games"]] == [
+        "2048",
+        "tictactoe",
+        "santorini",
+        "othello",
+    ]
     listed = data("list", "2048")
     assert {agent["name"] for agent in listed["agents"]} >= {"best", "ntuple", "chain", "random"}
     assert [method["name"] for method in listed["methods"]] == ["td", "evolve", "forest"]

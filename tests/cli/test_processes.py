@@ -7,8 +7,10 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
+from two_player import NIM
 
 import plyground
 
@@ -74,6 +76,35 @@ def test_recursive_searches_survive_a_warm_cache():
     )
     assert (code, errors) == (0, "")
     assert [r["mean_score"] for r in json.loads(output)["results"]] == [r.mean_score for r in here]
+
+
+def test_the_searches_for_two_survive_a_warm_cache():
+    agents = "alphabeta:depth=4", "mcts:simulations=50"
+    here = plyground.match("othello", *agents, games=4).pairs[0]
+    code, output, errors = finish(start("match", "othello", *agents, "--games=4", "--json"))
+    assert (code, errors, json.loads(output)["pairs"][0]["wins"]) == (0, "", here.wins)
+    assert plyground.perft("othello", 5) == 1396
+    assert finish(start("perft", "othello", 5, "--json")) == (0, '{"nodes": 1396}\n', "")
+
+
+def test_a_model_of_a_users_game_plays_the_same_in_a_new_process(tmp_path):
+    agent = plyground.train(NIM, "memory", out=tmp_path, games=300).agent
+    here = plyground.match(NIM, agent, "random", jobs=1).pairs[0]
+    moved = tmp_path / "moved.py"
+    moved.write_text(Path(NIM.removesuffix(":Nim")).read_text())
+    words = "match", "moved.py:Nim", agent, "random", "--jobs=2", "--json"
+    environment = os.environ | {"PYTHONHASHSEED": "7"}
+    there = json.loads(finish(start(*words, cwd=tmp_path, env=environment))[1])["pairs"][0]
+    assert (there["as_first"], there["wins"]) == (vars(here.as_first), here.wins)
+
+
+def test_ctrl_c_keeps_a_matchs_games_and_ends_its_agents(tmp_path):
+    (tmp_path / "a.py").write_text("def hang(state):\n print('thinking')\n while True: pass")
+    agents = "random", "mcts:simulations=5", "a.py:hang", "alphabeta:depth=99"
+    words = "match", "othello", *agents, "--games=2", "--jobs=6", "--out=run", "--json"
+    log = tmp_path / "run/log.jsonl"
+    code, output, _ = signal_when(start(*words, cwd=tmp_path), has_lines(log), signal.SIGINT)
+    assert (code, json.loads(output)["pairs"][0]["games"]) == (130, log.read_text().count("\n"))
 
 
 def test_what_an_agent_prints_stays_out_of_the_json(tmp_path):

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from two_player import NIM
 
 import plyground
 
@@ -93,3 +94,52 @@ def test_records_replay_and_their_run_resumes(tmp_path):
     resumed = plyground.evaluate("2048:size=2x3", "greedy", games=3, out=run, resume=True)
     assert resumed.results[0].games == 3
     assert list(plyground.load_records(run))[:2] == records
+
+
+@pytest.mark.parametrize(
+    ("method", "options", "values"),
+    [
+        (
+            "memory",
+            "",
+            {"a2": 4.0, "b2": 3.0, "a1": 1.0, "c1": 1.0, "a3": 1.0, "b3": 1.0, "c3": 1.0},
+        ),
+        ("selfplay", "", {"b3": 1.0}),
+        (
+            "classifier",
+            ":random_games=10,trees=2,leaves=8",
+            {
+                "a2": 0.5164,
+                "b2": 0.1862,
+                "a3": 0.119,
+                "c2": 0.0595,
+                "b3": 0.0595,
+                "a1": 0.0422,
+                "b1": 0.0172,
+            },
+        ),
+    ],
+)
+def test_table_learners_play_as_they_did_and_resume(tmp_path, method, options, values):
+    run = shutil.copytree(VERSION_1 / f"{method}-tictactoe", tmp_path / "run")
+    position = ".oo/x.o/x.x" if method == "selfplay" else None
+    moves = plyground.hint("tictactoe", position, f"{method}:model={run}").moves
+    assert {m.move: m.value for m in moves if m.value} == pytest.approx(values, abs=1e-4)
+    assert (
+        plyground.train("tictactoe", method + options, out=run, games=25, resume=True).resumed_from
+        == 20
+    )
+
+
+def test_a_model_of_a_users_game_knows_its_positions():
+    moves = plyground.hint(NIM, None, f"memory:model={VERSION_1 / 'memory-nim'}").moves
+    assert {move.move: move.value for move in moves if move.value} == {"b2": 2.0, "a3": 1.0}
+
+
+def test_a_match_replays_and_resumes(tmp_path):
+    run = shutil.copytree(VERSION_1 / "match", tmp_path / "run")
+    records = list(plyground.load_records(run))
+    assert [list(plyground.replay(record))[-1].winner for record in records] == [1, 2, 1]
+    agents = "heuristic", "random", "mcts:simulations=9", "alphabeta:depth=1"
+    assert len(plyground.match("santorini", *agents, games=2, out=run, resume=True).pairs) == 6
+    assert list(plyground.load_records(run))[:3] == records

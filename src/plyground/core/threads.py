@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
@@ -39,17 +40,23 @@ class StopFlag:
         if seconds is None:
             yield
             return
-        timer = threading.Timer(
-            max(seconds - shares_gil * sys.getswitchinterval(), seconds / 2), self.set
-        )
-        timer.daemon = True
-        timer.start()
+        # A busy machine may start the timer late, so it is given a moment and not a duration.
+        due = time.monotonic() + max(seconds - shares_gil * sys.getswitchinterval(), seconds / 2)
+        ended, lock = threading.Event(), threading.Lock()
+
+        def timer() -> None:
+            ended.wait(due - time.monotonic())
+            with lock:
+                if not ended.is_set():
+                    self.set()
+
+        threading.Thread(target=timer, daemon=True).start()
         try:
             yield
         finally:
-            timer.cancel()
-            timer.join()
-            self.array[0] = 0
+            with lock:
+                ended.set()
+                self.array[0] = 0
 
 
 def interruptible(work: Callable[[], _Result], stop: StopFlag) -> _Result:

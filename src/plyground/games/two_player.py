@@ -101,10 +101,16 @@ class TwoPlayerGame(ABC):
         if not isinstance(cells, list | tuple | np.ndarray):
             raise PositionError(f"{excerpt(cells)} is not a position of {self}.")
         lines = [
-            ",".join(map(str, row)) if isinstance(row, list | tuple | np.ndarray) else str(row)
+            ",".join(map(self.cell_text, row))
+            if isinstance(row, list | tuple | np.ndarray)
+            else str(row)
             for row in cells
         ]
         return self.parse("\n".join(lines)) if lines else self.start()
+
+    def cell_text(self, cell: object) -> str:
+        """A cell of a row that was given in Python, where a state's own rows hold players."""
+        return {"0": ".", "1": "x", "2": "o"}.get(str(cell), str(cell))
 
     def follow(self, moves: Sequence[str]) -> Any:
         """The state that moves lead to from the start. Raises `PositionError`."""

@@ -1,8 +1,7 @@
 """The agents `alphabeta` and `heuristic`, and `best` where that is a search."""
 
-import functools
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -69,14 +68,14 @@ class AlphaBeta(_Searcher):
     def identity(self) -> str:
         value = self.value
         named = name_of(value) if callable(value) else value and Path(value).name
-        return f"depth={self.depth} time={self.time} nodes={self.nodes} value={named}"
+        return super(AlphaBeta, replace(self, value=named)).identity
 
     def build(self, game: Any, stop: StopFlag) -> Agent:
         compiled = self.compiled and game.compiled
         limits = self.limits(_USUAL_NODES if compiled else _USUAL_PLAIN_NODES)
         return _AlphaBetaAgent(game, self._measure(game), limits, stop, compiled)
 
-    @functools.cached_property
+    @property
     def _keyword(self) -> object:
         return self.value.lower() if isinstance(self.value, str) else self.value
 

@@ -45,6 +45,7 @@ class TreeAgent(Agent):
         self.tree.streams[0] = seed % 2**64
 
     def choose(self, state: Any) -> str:
+        check_unfinished(state, self._game)
         if len(state.legal_moves) == 1:
             return str(state.legal_moves[0])
         return self._name(state, self._search(state)[0])

@@ -148,12 +148,13 @@ class Referee:
                 continue
             try:
                 played = future.result()
-            except BrokenExecutor:
+            except BrokenExecutor as error:
                 if self._stop:  # Ctrl-C may kill a worker that is starting.
                     return
                 raise GameError(
-                    f"A worker died in the games from {batch.numbers[0]} of seed {batch.seed}."
-                ) from None
+                    f"A worker died in the games from {batch.numbers[0]} of seed {batch.seed}. "
+                    "The game's code ended it, or its class could not be imported there."
+                ) from error
             entered = sheet.enter(played.rows, played.faults)
             if self._log:
                 self._log.append(map(record_entry, self._records(sheet, batch, played, entered)))

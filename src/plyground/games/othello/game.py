@@ -82,7 +82,9 @@ class Othello(BuiltinGame):
         side = _SIDE.search(text[-40:])
         if not side or _is_whole_board(text):
             reading.read_grid(text.splitlines(), 8, _SYMBOLS)
-            raise PositionError("The side to move is missing. Add X or O after the board.")
+            raise PositionError(
+                "A cell or the side to move is missing. Give 64 cells, then X or O."
+            )
         board = text.removesuffix(side[0])
         cells = reading.read_grid(board.splitlines(), 8, _SYMBOLS)
         _check_reachable(cells)

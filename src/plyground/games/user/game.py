@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -88,7 +89,7 @@ class UserGame(TwoPlayerGame):
             return self.follow(self._moves(text))
         try:
             state = self.state_of(self.kind.parse(text) if fields is None else self.kind(**fields))
-            state.winner  # noqa: B018
+            state.to_move  # noqa: B018  # Asking checks it.
         except Exception as error:
             why = str(error) if isinstance(error, GameError) else f"{describe_exception(error)}."
             raise PositionError(f"{excerpt(text)} is not a position of {name}: {why}") from error
@@ -200,7 +201,8 @@ class UserState(TwoPlayerState):
         with self._blaming("legal_moves"):
             given = _value(self.position.legal_moves)
             # The order of a set changes between processes.
-            listed = sorted(given, key=str) if isinstance(given, set | frozenset) else list(given)
+            listed = sorted(given, key=str) if isinstance(given, set | frozenset) else given
+            listed = list(itertools.islice(listed, MAX_LEGAL_MOVES + 1))
             moves = {str(move): move for move in listed}
         if len(listed) > MAX_LEGAL_MOVES:
             raise self._fault("legal_moves", f"has more than the limit of {MAX_LEGAL_MOVES} moves")
