@@ -13,3 +13,7 @@ for method in memory classifier selfplay; do
             --games 2000 --openings 0 --seed 4001
     done
 done
+plyground train santorini rollout --out "$1/rollout" --overwrite --minutes 10 --seed 1
+for rival in random heuristic; do
+    plyground match santorini "network:model=$1/rollout,label=network" $rival --games 1000 --seed 4001
+done

@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
+from plyground.adapters.gtp import Gtp
+from plyground.adapters.santorini_ai import SantoriniAi
 from plyground.agents.baselines import Greedy, Random
 from plyground.agents.best import Best
 from plyground.agents.chain import Chain
@@ -19,8 +21,10 @@ from plyground.agents.perfect import Perfect, solve_state
 from plyground.agents.snake import Snake
 from plyground.agents.two_player import perfect
 from plyground.agents.two_player.alphabeta import AlphaBeta, BestSearch, Heuristic
+from plyground.agents.two_player.endgame import BestOthello, solve_othello
 from plyground.agents.two_player.learned import Classifier, Memory, SelfPlay
 from plyground.agents.two_player.mcts import TreeSearch
+from plyground.agents.two_player.network import Network
 from plyground.agents.two_player.random_player import RandomMoves
 from plyground.agents.users import UserObject, UserSource
 from plyground.core.agent import Entrant
@@ -34,11 +38,12 @@ from plyground.games.santorini.game import Santorini
 from plyground.games.tictactoe import TicTacToe
 from plyground.games.two_player import TwoPlayerState
 from plyground.games.user.checking import check_first_move
-from plyground.games.user.game import UserGame
+from plyground.games.user.game import Home, UserGame
 from plyground.learn.classifier import FitClassifier
 from plyground.learn.evolve import Evolve
 from plyground.learn.forest import FitForest
 from plyground.learn.memory import RememberWins
+from plyground.learn.rollout import Rollout
 from plyground.learn.run import Method
 from plyground.learn.selfplay import LearnBySelfPlay
 from plyground.learn.td import TemporalDifference
@@ -55,17 +60,19 @@ class _Entry(NamedTuple):
     solver: Solver
 
 
-def _for_two(game: Any, solver: Solver, **agents: Any) -> _Entry:
-    """A game for two has the general agents and methods, beside its own `agents`."""
+def _for_two(
+    game: Any, solver: Solver, agents: dict[str, Any], **own_methods: tuple[Any, str]
+) -> _Entry:
+    """A game for two has the general agents and methods, beside its own."""
     general = {"alphabeta": AlphaBeta, "mcts": TreeSearch, "random": RandomMoves}
     learned = {"memory": Memory, "selfplay": SelfPlay, "classifier": Classifier}
     learners = {"memory": RememberWins, "selfplay": LearnBySelfPlay, "classifier": FitClassifier}
     methods = {name: (settings, name) for name, settings in learners.items()}
-    return _Entry(game, agents | general | learned, methods, solver)
+    return _Entry(game, agents | general | learned, own_methods | methods, solver)
 
 
 _SMALL_GAME_AGENTS = {"best": perfect.BestOfSmallGame, "perfect": perfect.PerfectPlay}
-_USERS_GAME = _for_two(UserGame, perfect.solve_small_game, **_SMALL_GAME_AGENTS)
+_USERS_GAME = _for_two(UserGame, perfect.solve_small_game, _SMALL_GAME_AGENTS)
 _GAMES = {
     "2048": _Entry(
         Game2048,
@@ -90,9 +97,16 @@ _GAMES = {
         },
         solver=solve_state,
     ),
-    "tictactoe": _for_two(TicTacToe, perfect.solve_small_game, **_SMALL_GAME_AGENTS),
-    "santorini": _for_two(Santorini, perfect.solve_santorini, best=BestSearch, heuristic=Heuristic),
-    "othello": _for_two(Othello, perfect.solve_othello, best=BestSearch, heuristic=Heuristic),
+    "tictactoe": _for_two(TicTacToe, perfect.solve_small_game, _SMALL_GAME_AGENTS),
+    "santorini": _for_two(
+        Santorini,
+        perfect.solve_santorini,
+        {"best": BestSearch, "heuristic": Heuristic, "network": Network, "engine": SantoriniAi},
+        rollout=(Rollout, "network"),
+    ),
+    "othello": _for_two(
+        Othello, solve_othello, {"best": BestOthello, "heuristic": Heuristic, "gtp": Gtp}
+    ),
 }
 _KINDS = (UserGame, *(entry.game for entry in _GAMES.values()))
 
@@ -121,7 +135,7 @@ def find_game(spec: Any) -> Any:
     name, text = _split(spec)
     if user := _user_spec(spec, _GAMES, "class"):
         options = literal_options(_options(user[2], keep_case=True))
-        return _users_game(load_name(*user[:2]), options, user[:2])
+        return _users_game(load_name(*user[:2]), options, Home(*user[:2]))
     return _look_up("game", name, _GAMES).game.from_text(name, _options(text))
 
 
@@ -168,10 +182,9 @@ def _user_spec(spec: str, known: Mapping[str, Any], kind: str) -> tuple[str, str
     return user
 
 
-def _users_game(rules: Any, options: Mapping[str, Any], home: tuple[str, str] | None) -> UserGame:
-    if not (callable(rules) or hasattr(rules, "play")) or isinstance(
-        rules, TwoPlayerState | State2048
-    ):
+def _users_game(rules: Any, options: Mapping[str, Any], home: Home | None) -> UserGame:
+    is_state = isinstance(rules, TwoPlayerState | State2048)
+    if is_state or not (callable(rules) or hasattr(rules, "play")):
         raise SpecError(f"{excerpt(rules)} is not a game. Give a spec such as '2048', or a class.")
     game = UserGame.create(rules, options, home)
     check_first_move(game)

@@ -195,6 +195,33 @@ def test_a_users_game_agent_and_value_play_the_same_with_several_workers(tmp_pat
         replay(record, Again)
 
 
+def test_two_versions_of_an_agent_each_get_their_own_modules(tmp_path):
+    for name, answer in (("old", "'resign'"), ("new", "state.legal_moves[0]")):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "bot.py").write_text("from bot_helper import play")
+        (tmp_path / name / "bot_helper.py").write_text(f"def play(state): return {answer}")
+    agents = [f"{tmp_path}/{name}/bot.py:play" for name in ("old", "new")]
+    assert match("tictactoe", *agents, games=2, jobs=1).pairs[0].resigned == (2, 0)
+    assert [plyground.hint("tictactoe", None, agent).best for agent in agents] == ["resign", "a1"]
+
+
+def test_an_agent_may_cache_and_cannot_change_the_state_or_the_rules(tmp_path):
+    source = tmp_path / "nim.py"
+    source.write_text((EXAMPLES / "nim.py").read_text())
+
+    @functools.cache
+    def triangle(n):
+        return n and n + triangle(n - 1)
+
+    def meddle(state):
+        source.write_text("half saved (")
+        object.__setattr__(state.original, "heaps", (triangle(9),))
+        return "a45"
+
+    pair = match(f"{source}:Nim", meddle, "random", games=2, jobs=1, openings=0).pairs[0]
+    assert [" illegal move 'a45'" in fault for fault in pair.faults] == [True, True]
+
+
 def test_a_capped_game_is_a_reported_draw():
     pair = match(Endless, "best", "perfect", games=2, max_moves=9, jobs=1).pairs[0]
     assert (pair.draws, pair.capped) == (2, 2)

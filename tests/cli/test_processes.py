@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
-from two_player import NIM
+from two_player import NIM, random_game
 
 import plyground
 
@@ -83,6 +83,9 @@ def test_the_searches_for_two_survive_a_warm_cache():
     here = plyground.match("othello", *agents, games=4).pairs[0]
     code, output, errors = finish(start("match", "othello", *agents, "--games=4", "--json"))
     assert (code, errors, json.loads(output)["pairs"][0]["wins"]) == (0, "", here.wins)
+    ending = random_game("othello", 0)[-17]
+    value = plyground.solve("othello", ending).value
+    assert json.loads(finish(start("solve", "othello", ending, "--json"))[1])["value"] == value
     assert plyground.perft("othello", 5) == 1396
     assert finish(start("perft", "othello", 5, "--json")) == (0, '{"nodes": 1396}\n', "")
 
@@ -105,6 +108,14 @@ def test_ctrl_c_keeps_a_matchs_games_and_ends_its_agents(tmp_path):
     log = tmp_path / "run/log.jsonl"
     code, output, _ = signal_when(start(*words, cwd=tmp_path), has_lines(log), signal.SIGINT)
     assert (code, json.loads(output)["pairs"][0]["games"]) == (130, log.read_text().count("\n"))
+
+
+def test_a_board_that_begins_with_a_dash_is_no_flag():
+    board = str(plyground.load_state("othello", "f5"))
+    assert (
+        json.loads(finish(start("show", "othello", *board.split(), "--json"))[1])["position"]
+        == board
+    )
 
 
 def test_what_an_agent_prints_stays_out_of_the_json(tmp_path):

@@ -40,6 +40,13 @@ def test_solve_and_perft():
     assert data("perft", NIM, 1) == {"nodes": 12}
 
 
+def test_solve_reads_each_line_of_an_obf_file():
+    lines = f"% Two endings\n{'X' * 62}O- X; H8:+64;\r\n{'X' * 62}O- O; PS:-64;\n\n"
+    solved = data("solve", "othello", "-", stdin=lines)["solutions"]
+    assert [(each["value"], each["best"]) for each in solved] == [(64, "h8"), (-64, "pass")]
+    assert "Line 5" in run("solve", "othello", "-", stdin=f"{lines}XO X").stderr
+
+
 def test_match():
     words = "santorini", "heuristic:label=[red]h", "random", "--games", 6
     pair = data("match", *words)["pairs"][0]

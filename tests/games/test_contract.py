@@ -66,7 +66,19 @@ def test_best_and_random_rank_every_legal_move(game):
 
 
 @every_game
-@pytest.mark.parametrize("text", ["", "nonsense", "\0", "/" * 50, "x" * 3_000_000], ids=len)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "nonsense",
+        "\0",
+        "/" * 50,
+        "x" * 3_000_000,
+        "=" * 99_000 + "x",
+        ";" + "a1:1  " * 99 + "x",
+    ],
+    ids=len,
+)
 def test_what_is_no_position_is_refused(game, text):
     with pytest.raises(PositionError):
         plyground.load_state(game, text)

@@ -19,6 +19,8 @@ FLAT = "0" * 25
         "x;;o\n;x;\n;;\n",
         "x\t\to\n\tx\t\n\t\t\n",
         "x.o;.x.;...",
+        "X| |O\n-----\n |X| \n-----\n | | ",
+        [[1.0, None, 2], [0, 1, 0], [0, 0, 0]],
         "| x |   | o |\n+---+---+---+\n|   | x |   |\n+---+---+---+\n|   |   |   |",
         "# a note\na1 c1 b2",
         "1. A1 C1 2. B2",
@@ -103,6 +105,10 @@ def test_a_drawing_reads_back(game, side):
         ("tictactoe", "xo../x./...", "Row 1 has 4 cells"),
         ("tictactoe", "x.0/.../...", "Row 1 has '0'"),
         ("tictactoe", "x.o/.x.", "2 rows"),
+        ("tictactoe", [[1, 0, -1], [0, 0, 0], [0, 0, 0]], "not -1"),
+        ("tictactoe", "x,,-1\n,,\n,,", "Row 1 has '1'"),
+        ("tictactoe", "x,,o,\n,x,,\n,,,", "Row 1 has 4 cells"),
+        ("othello", "f5d6cc3\nd3", "'c' is not a move"),
         ("tictactoe", "a1 a1", "Move 2: 'a1' is not legal"),
         ("othello", "f5pa", r"Move 2: White \(O\) has a move"),
         ("othello", "f5d6zz", "'zz' is not a move"),
@@ -147,3 +153,18 @@ def test_files_of_positions(text):
 def test_a_faulty_line_is_named(text, line):
     with pytest.raises(PositionError, match=f"Line {line}: Move 2"):
         load_game("othello").parse_many(text)
+
+
+@pytest.mark.parametrize(
+    ("game", "text"),
+    [
+        ("othello", "f5d6c3dd3\nf5f6"),
+        ("othello", f"{START} Xq\nf5f6"),
+        ("tictactoe", "xxo/oo./x.q\nb2"),
+        ("tictactoe", "b2aa1\nb2"),
+        ("santorini", "PB3PDD3\nPB3 PD3"),
+    ],
+)
+def test_a_slip_in_the_first_line_does_not_make_it_a_title(game, text):
+    with pytest.raises(PositionError, match="Line 1"):
+        load_game(game).parse_many(text)

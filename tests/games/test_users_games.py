@@ -1,7 +1,9 @@
+import copy
 import dataclasses
 import random
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 from two_player import NIM, Again, Endless
 
@@ -74,7 +76,7 @@ def test_a_position_is_its_fields_in_a_fixed_order():
     state = load_state(Bag, "TWO")
     assert str(state) == "Bag(words=frozenset(['one', 'three']), to_move=2, winner=None)"
     assert (state.legal_moves, state.diagram()) == (("one", "three"), "2 words")
-    assert load_state(Bag, str(state)) == state == load_state(Bag, state.position)
+    assert load_state(Bag, str(state)) == state == load_state(Bag, state.original)
     assert check_game(Bag) == []
 
 
@@ -84,9 +86,48 @@ def test_a_state_has_the_users_fields_and_takes_the_users_moves():
     assert load_state(f"{NIM}:heaps='(7,8)'").heaps == (7, 8)
 
 
+class Base:
+    __slots__ = ("to_move",)
+
+
+class Grid(Base):
+    """An array, an inherited slot, and a constructor that takes no fields."""
+
+    winner = None
+
+    def __init__(self):
+        self.position, self.to_move = np.zeros((2, 2), np.int8), 1
+
+    def legal_moves(self):
+        return zip(*np.where(self.position == 0), strict=True)
+
+    def play(self, cell):
+        after = copy.deepcopy(self)
+        after.position[cell], after.to_move = self.to_move, 3 - self.to_move
+        return after
+
+
+def test_any_kind_of_field_is_kept_and_read_back_as_its_own_type():
+    state = load_state(Grid).play((0, 1))
+    assert str(state) == "Grid(to_move=2, position=[[0, 1], [0, 0]])"
+    read = load_state(Grid, str(state))
+    assert (read.legal_moves, read.position.dtype) == (("(0, 0)", "(1, 0)", "(1, 1)"), np.int8)
+    assert load_state(NIM, "Nim(heaps=[1, 2])") == load_state(NIM, "Nim(heaps=(1, 2))")
+    extra = again(__post_init__=lambda self: object.__setattr__(self, "half", self.sticks // 2))
+    assert load_state(extra, str(load_state(extra, "3"))).half == 3
+
+
+def test_solving_notices_state_outside_the_fields():
+    game = again(legal_moves=lambda self: random.sample([1, 2, 3], 3)[: self.sticks // 3 * 3])
+    with pytest.raises(GameError, match="came twice"):
+        plyground.solve(game)
+
+
 def test_a_class_may_read_its_own_notation():
     game = again(parse=classmethod(lambda cls, text: cls(int(text))))
     assert load_state(game, "4").sticks == 4
+    drawn = again(parse=classmethod(lambda cls, text: cls(text.count("#"))))
+    assert load_state(drawn, "##\n.#").sticks == 3
     with pytest.raises(PositionError, match="ValueError"):
         load_state(game, "four")
 

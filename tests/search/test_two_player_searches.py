@@ -1,6 +1,8 @@
 import functools
 import itertools
 
+import numba
+import numpy as np
 import pytest
 from two_player import (
     NIM,
@@ -16,10 +18,12 @@ from two_player import (
 
 import plyground
 from plyground import AgentError, AlphaBeta, SpecError, hint, load_agent, load_state, solve
+from plyground.agents.two_player import endgame
 from plyground.core.plain import plain
 from plyground.core.threads import StopFlag
 from plyground.games.board import PlainBoard
 from plyground.search import mcts, retrograde
+from plyground.values.othello import stable_discs
 
 SMALL_GAMES = pytest.mark.parametrize(
     "game", ["tictactoe", SMALL_NIM, Again], ids=["ttt", "nim", "again"]
@@ -127,11 +131,48 @@ def test_solving_othello_gives_the_disc_difference():
         )
 
     for seed in range(6):
-        state = random_game("othello", seed)[-9]
+        state = random_game("othello", seed)[-9 if seed < 4 else -seed + 2]
         solution = solve("othello", state)
         assert solution.value == margin(state) * (1 if state.to_move == 1 else -1)
         assert margin(state.play(solution.best)) == margin(state)
     assert solve("othello", "e6f4e3f6g5d6e7f5c5").value == -64
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_endgame_solver_agrees_with_alphabeta_and_best_uses_it(seed):
+    state = random_game("othello", seed)[-15]
+    exact, proven = (hint("othello", state, a).moves for a in ("best", "alphabeta:depth=40"))
+    assert "final disc difference" in exact[0].reason
+    assert {m.move: np.sign(m.value) for m in exact} == {m.move: np.sign(m.value) for m in proven}
+    chosen = load_agent("othello", "best").choose(state)
+    assert (
+        {m.move: m.value for m in exact}[chosen] == exact[0].value == solve("othello", state).value
+    )
+
+
+def test_published_endgames():
+    """Problems 1 and 40 of FForum, the French Othello federation's magazine."""
+    first = solve("othello", "--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X")
+    other = solve("othello", "O--OOOOX-OOOOOOXOOXXOOOXOOXOOOXXOOOOOOXX---OOOOX----O--X-------- X")
+    assert (first.value, first.best, other.value, other.best) == (18, "g8", 38, "a2")
+
+
+def test_best_still_moves_when_the_solver_is_cut_short(monkeypatch):
+    monkeypatch.setattr(endgame, "_GROWTH", 1.1)
+    state, agent = random_game("othello", 0)[-25], load_agent("othello", "best:nodes=50")
+    assert agent.choose(state) in state.legal_moves
+    assert "mobility" in agent.analyse(state)[0].reason
+
+
+def test_stable_discs_are_never_flipped():
+    stable, found = numba.njit(lambda own, other: stable_discs(own, other)), 0
+    for seed in range(30):
+        kept = {1: 0, -1: 0}
+        for own, other, side in (state.board for state in random_game("othello", seed)):
+            assert (kept[side] & ~own, kept[-side] & ~other) == (0, 0)
+            kept[side] |= stable(own, other)
+        found += (kept[1] % 2**64).bit_count()
+    assert found > 300
 
 
 def test_solving_santorini():

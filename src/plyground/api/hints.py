@@ -10,7 +10,7 @@ from plyground.api.lookup import checked_seed, load_state
 from plyground.core.agent import RESIGN, Agent, MoveValue, check_move
 from plyground.core.errors import AgentError, GameError
 from plyground.core.game import State
-from plyground.core.pairing import Preparing
+from plyground.core.pairing import prepared
 from plyground.core.playing import fault
 from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag, interruptible
@@ -52,14 +52,14 @@ def hint(game: Any, position: Any = None, agent: Any = "best", *, seed: int = 0)
         state = load_state(game, position, seed=seed)
         entrant = catalog.find_agent(state.game, agent)
         player = entrant.recipe.build(state.game, stop)
-        if isinstance(player, Preparing):
-            player.prepare(state)
-        try:
-            values = [] if state.over else _analysis(player, state, seed)
-        except GameError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise AgentError(f"{entrant.label} {fault(error, state)}, with seed {seed}.") from error
+        with prepared(player, state):
+            try:
+                values = [] if state.over else _analysis(player, state, seed)
+            except GameError:
+                raise
+            except (Exception, SystemExit) as error:
+                what = f"{entrant.label} {fault(error, state)}, with seed {seed}."
+                raise AgentError(what) from error
         moves = []
         for value in values:
             if value.move != RESIGN:

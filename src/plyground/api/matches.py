@@ -14,7 +14,7 @@ from plyground.arena.matches.results import Match
 from plyground.arena.matches.seats import check_sendable
 from plyground.core.errors import PositionError, SpecError
 from plyground.core.options import check_number
-from plyground.core.pairing import USUAL_MAX_MOVES, Preparing
+from plyground.core.pairing import USUAL_MAX_MOVES, prepared
 from plyground.core.threads import StopFlag, interruptible, worker_count
 
 USUAL_SPRT_GAMES = 20_000
@@ -73,10 +73,8 @@ def match(
             raise PositionError(f"No game can begin at '{finished[0]}': it is over.")
         entrants = contests.entrants(rules, agents)
         for entrant in entrants:  # So that a bad spec is refused before the folder is touched.
-            agent = entrant.recipe.build(rules, stop)
-            if isinstance(agent, Preparing):
-                agent.prepare(starts[0])
-            check_sendable(entrant)
+            with prepared(entrant.recipe.build(rules, stop), starts[0]):
+                check_sendable(entrant)
         usual = rules.opening_moves if positions is None else 0
         opening = usual if openings is None else int(openings)
         limit = move_limit and float(move_limit)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 
+from plyground.core.processes import exit_at_once, pickling
 from plyground.core.threads import StopFlag
 
 WIND_DOWN_SECONDS = 0.5
@@ -35,6 +36,7 @@ def process_pool(jobs: int) -> Iterator[Executor]:
     """Fresh interpreters. With loky they need no `__main__` guard, and take lambdas too."""
     import loky
 
+    pickling()
     pool = loky.ProcessPoolExecutor(jobs, initializer=settle_in)
     try:
         yield pool
@@ -54,4 +56,4 @@ def _exit_without(parent: int) -> None:
     """A parent that was killed outright cannot end its workers."""
     while os.getppid() == parent:
         time.sleep(0.5)
-    os._exit(1)
+    exit_at_once(1)

@@ -5,13 +5,13 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import plyground
 from plyground.cli.shell import View, command, show_even_if_interrupted
-from plyground.core.errors import FileError
+from plyground.core.errors import FileError, PositionError
 
 app = typer.Typer(
     help="Ask, train and compare game agents.\n\nTry: plyground eval 2048 best --games 4 --watch",
@@ -41,6 +41,7 @@ Positions = Annotated[Path | None, typer.Option(help="Start from this file's pos
 Out = Annotated[Path | None, typer.Option(help="Record every game in this folder.")]
 # Not the end of a board, as in x../.o./.xo
 _FILE_NAME = re.compile(r"[^\n{]*\.(?![xXoO]+$)[A-Za-z]{2,}")
+_DASHED_BOARD = re.compile(r"-[-xXoO*/]{7}")
 
 
 def _print_version(asked: bool) -> None:
@@ -95,11 +96,15 @@ def hint(
 
 @app.command()
 def solve(game: Game, position: Position = None, as_json: Json = False) -> None:
-    """Give the exact value and the best move of a position, or the value of a new game."""
+    """Give the exact value and the best move of a position, or the value of a new game.
+
+    In a game for two, a file may hold many positions, as an Othello .obf file does.
+    """
     with command(as_json) as show:
         from plyground.cli import views
 
-        show(views.solution_view(plyground.solve(game, _position_text(position))))
+        positions = _positions(game, _position_text(position))
+        show(views.solutions_view([plyground.solve(game, each) for each in positions]))
 
 
 @app.command()
@@ -276,6 +281,17 @@ def train(
         show_even_if_interrupted(run, lambda done: show(views.training_view(done, game, players)))
 
 
+def _positions(game: str, text: str | None) -> list[Any]:
+    """One position if the text is one, and otherwise those of its lines."""
+    rules = plyground.load_game(game)
+    if rules.players == 1 or text is None or len(text.strip().splitlines()) == 1:
+        return [text]
+    try:
+        return [rules.parse(text)]
+    except PositionError:
+        return list(rules.parse_many(text))
+
+
 def _position_text(words: list[str] | None) -> str | None:
     """A board typed without quotes comes as several words."""
     from plyground.core.files import read_text, read_text_file
@@ -298,6 +314,8 @@ def main() -> None:
     # exit, is a large share of a short command's time.
     gc.set_threshold(200_000)
     try:
-        app(prog_name="plyground")
+        # A space keeps a board that begins with an empty cell from being read as a flag.
+        words = [f" {word}" if _DASHED_BOARD.match(word) else word for word in sys.argv[1:]]
+        app(words, prog_name="plyground")
     finally:
         gc.freeze()

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 import typer
 
 from plyground.core.errors import Interrupted, PlygroundError
+from plyground.core.processes import exit_at_once
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -79,6 +79,6 @@ def command(as_json: bool, resumable: Path | None = None) -> Iterator[Callable[[
         advice = f" To go on with {resumable}, run this again with --resume." if resumable else ""
         print(f"Interrupted.{advice}", file=sys.stderr, flush=True)
         # An orderly exit would wait for any thread that is still compiling or in a user's code.
-        os._exit(INTERRUPTED)
+        exit_at_once(INTERRUPTED)
     finally:
         logger.removeHandler(notices)

@@ -96,7 +96,20 @@ def hint_view(hint: "Hint") -> View:
     )
 
 
-def solution_view(solution: "Solution") -> View:
+def solutions_view(solutions: Sequence["Solution"]) -> View:
+    views = [_solution_view(solution) for solution in solutions]
+    if len(views) == 1:
+        return views[0]
+    rows = [
+        (str(number), f"{solution.value:+g}", solution.best or "over")
+        for number, solution in enumerate(solutions, 1)
+    ]
+    return View(
+        {"solutions": [view.data for view in views]}, table(("Position", "Value", "Best"), rows)
+    )
+
+
+def _solution_view(solution: "Solution") -> View:
     if solution.state.game.players == 2:
         return two_player_views.solution_view(solution)
     state, data = solution.state, {"value": solution.value, "best": solution.best}

@@ -2,7 +2,8 @@
 
 import functools
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,6 +48,19 @@ class Preparing(Agent):
     @abstractmethod
     def prepare(self, state: Any) -> None:
         """Get ready for games from `state`. Raises `SpecError` if it cannot play them."""
+
+    def close(self) -> None:
+        """Let go of what was prepared, if that would outlive the agent."""
+
+
+@contextmanager
+def prepared(agent: Agent, state: Any) -> Iterator[Agent]:
+    if not isinstance(agent, Preparing):
+        yield agent
+        return
+    with closing(agent):
+        agent.prepare(state)
+        yield agent
 
 
 def play_opening(state: Any, seed: int, length: int) -> tuple[Any, list[str]]:

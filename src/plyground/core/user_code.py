@@ -7,6 +7,7 @@ import importlib.util
 import re
 import sys
 from collections.abc import Mapping
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -22,6 +23,37 @@ from plyground.core.errors import (
 
 _FILE = re.compile(r"(.+?\.py):(\w+)(?::(.*))?", re.DOTALL)
 _MODULE = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)(?::(.*))?", re.DOTALL)
+
+
+class _Beside:
+    """Finds the modules beside users' files, after all installed ones.
+
+    Two versions of an agent may each have a helper.py, so the folder of the latest file comes
+    first. On `sys.path` the first folder would win, and worker processes would inherit that.
+    """
+
+    def __init__(self) -> None:
+        self._folders: list[str] = []
+        self._found: dict[str, str | None] = {}
+
+    def prefer(self, folder: str) -> None:
+        if self not in sys.meta_path:
+            sys.meta_path.append(self)
+        self._folders = list(dict.fromkeys([folder, *self._folders]))
+        for name, origin in list(self._found.items()):
+            if (spec := PathFinder.find_spec(name, [folder])) and spec.origin != origin:
+                del self._found[name]
+                for loaded in [key for key in sys.modules if key.split(".")[0] == name]:
+                    del sys.modules[loaded]
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        spec = None if path else PathFinder.find_spec(name, self._folders)
+        if spec:
+            self._found[name] = spec.origin
+        return spec
+
+
+_BESIDE = _Beside()
 
 
 def split_user_spec(spec: str) -> tuple[str, str, str] | None:
@@ -69,8 +101,7 @@ def _load_file(path: Path) -> ModuleType:
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec is not None  # Every .py path has a spec.
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))  # For the modules beside it.
+    _BESIDE.prefer(str(path.parent))
     exec(compile(code, path, "exec"), vars(module))
     vars(module)["__loaded_from__"] = code
     return module

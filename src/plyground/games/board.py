@@ -25,6 +25,9 @@ class Board(Protocol):
     def mover(self) -> int:
         """1 when the first player is to move, and -1 for the second. Turns need not alternate."""
 
+    def is_over(self) -> bool:
+        """Whether there is no move, which is quicker to tell than how many there are."""
+
     def move_count(self) -> int: ...
 
     def nth_move(self, number: int) -> int: ...
@@ -54,6 +57,18 @@ def fill_bits(bits: int, base: int, moves: Moves, count: int) -> int:
     return count
 
 
+@inlined
+def take_best(moves: Moves, ranks: NDArray[np.float64], first: int, count: int) -> int:
+    """The best move from `first` on. Sorting them all would be wasted on an early cut-off."""
+    best = first
+    for number in range(first + 1, count):
+        if ranks[number] > ranks[best]:
+            best = number
+    move = moves[best]
+    moves[best], ranks[best] = moves[first], ranks[first]
+    return int(move)
+
+
 @kernel
 def survey(board: Board, moves: Moves) -> tuple[int, int, int]:
     """Write the moves. Returns their number, the mover and, if there are none, the result."""
@@ -74,6 +89,9 @@ class PlainBoard:
 
     def mover(self) -> int:
         return -1 if self.state.to_move == 2 else 1
+
+    def is_over(self) -> bool:
+        return self.state.over
 
     def move_count(self) -> int:
         return len(self.state.legal_moves)

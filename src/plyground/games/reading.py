@@ -10,11 +10,12 @@ from plyground.core.errors import PositionError, excerpt
 MAX_POSITION_CHARACTERS = 100_000
 MAX_POSITIONS = 100_000
 Reader = Callable[[Sequence[str]], Any]
-LineTest = Callable[[str], bool]
+# None where any line could be part of a position, so that there are no titles or comments.
+LineTest = Callable[[str], bool] | None
 
 _FIELD_SEPARATOR = re.compile(r"[,;\t|]")
 _DECORATION = re.compile(r"""[\s,;|"'\[\]]""")
-_RULE = re.compile(r"[-=+ ]*[+=][-=+ ]*")
+_RULE = re.compile(r"[- ]*+[+=][-=+ ]*")
 _COMMENT = re.compile(r"\s*(#(?!\s*mortal\s*:)|%)", re.IGNORECASE)
 _MOVE_NUMBER = re.compile(r"(?<!\S)\d{1,3}[.)]+")
 
@@ -47,10 +48,20 @@ def read_many(text: str, read: Reader, is_title: LineTest) -> list[Any]:
     return states
 
 
-def title_test(position_like: str) -> LineTest:
-    """A title has a word, and nothing that matches the pattern `position_like`."""
-    pattern = re.compile(position_like, re.IGNORECASE)
-    return lambda line: bool(re.search(r"[^\W\d_]{2}", line)) and not pattern.search(line)
+def title_test(position_like: str, symbols: str) -> Callable[[str], bool]:
+    """A title has a word, and could not be a position even with a slip of the hand.
+
+    So it matches no `position_like`, has no move at its start or two anywhere, and is not mostly
+    a board's `symbols`.
+    """
+    pattern = re.compile(rf"{position_like}|^[\W\d]*p?[a-h][1-8]|[a-h][1-8].*[a-h][1-8]")
+
+    def is_title(line: str) -> bool:
+        marks = _DECORATION.sub("", text := line.lower())
+        board_like = 2 * sum(map(marks.count, f"{symbols}/")) > len(marks)
+        return bool(re.search(r"[^\W\d_]{2}", text)) and not (board_like or pattern.search(text))
+
+    return is_title
 
 
 def read_moves(lines: Sequence[str], move: str) -> list[str]:
@@ -75,6 +86,8 @@ def read_grid(lines: Sequence[str], side: int, symbols: Mapping[str, int]) -> li
         for row in line.lower().split("/")
         if row.strip(" ") and not _RULE.fullmatch(row) and _DECORATION.sub("", row) != heading
     ]
+    if len(rows) > side:
+        rows = [row for row in rows if not re.fullmatch(f"-{{{side + 1},}}", row.strip())]
     if len(rows) == 1 and rows[0].count(";") == side - 1:
         rows = rows[0].split(";")
     if len(rows) > side:  # A spreadsheet's empty rows above and below the board.
@@ -107,7 +120,7 @@ def draw_grid(rows: Sequence[Sequence[str]], row_names: str, column_names: str) 
 
 def _marks(row: str, width: int, label: str) -> list[str]:
     row = row.strip(" ")
-    if label:
+    if label and row.startswith(label):  # A drawing may repeat it on the right.
         row = re.sub(rf"^{label}[ ,;\t]?|[ ,;\t]?{label}$", "", row).strip(" ")
     marks = list(_DECORATION.sub("", row))
     if len(marks) >= width:
@@ -115,12 +128,14 @@ def _marks(row: str, width: int, label: str) -> list[str]:
     fields = _FIELD_SEPARATOR.split(row)
     if len(fields) == width + 2 and row[0] == row[-1] == "|":
         fields = fields[1:-1]
-    return [field.strip(" \"'") for field in fields] if len(fields) == width else marks
+    return [field.strip(" \"'") for field in fields] if len(fields) >= width else marks
 
 
 def _lines(text: str, is_title: LineTest) -> list[tuple[int, str]]:
     """Numbered lines, without comments or the titles at the top."""
     numbered = enumerate(text.removeprefix("\ufeff").replace("\xa0", " ").splitlines(), 1)
+    if is_title is None:
+        return list(numbered)
     lines = [(number, line) for number, line in numbered if not _COMMENT.match(line)]
     body = list(
         itertools.dropwhile(lambda entry: not entry[1].strip(" ") or is_title(entry[1]), lines)

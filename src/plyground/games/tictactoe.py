@@ -26,7 +26,7 @@ _HAS_LINE = np.array([any(marks & line == line for line in _LINES) for marks in 
 _LINES_THROUGH = np.array([3, 2, 3, 2, 4, 2, 3, 2, 3])
 _NAMES = [f"{column}{row}" for row in "123" for column in "abc"]
 _SYMBOLS = {"x": 1, "o": 2, ".": 0, "-": 0, "_": 0}
-_is_title = reading.title_test(r"\b(?:[a-c][1-3])+\b|^[\s\W_xo\d]*$")
+_is_title = reading.title_test(r"\b[a-c][1-3]\b", "".join(_SYMBOLS))
 
 
 @with_methods
@@ -36,6 +36,9 @@ class TicTacToeBoard(NamedTuple):
 
     def mover(self) -> int:
         return int(1 - 2 * (count_bits(self.crosses | self.noughts) & 1))
+
+    def is_over(self) -> bool:
+        return _open_cells(self) == 0
 
     def move_count(self) -> int:
         return int(count_bits(_open_cells(self)))
@@ -90,15 +93,13 @@ class TicTacToe(BuiltinGame):
     longest_game: ClassVar = 9
     opening_moves: ClassVar = 1  # A second random move may already lose by force.
     player_names: ClassVar = ("X", "O")
+    is_title: ClassVar = _is_title
 
     def start(self) -> TicTacToeState:
         return TicTacToeState(self, TicTacToeBoard(0, 0))
 
     def move_name(self, move: int) -> str:
         return _NAMES[move]
-
-    def is_title(self, line: str) -> bool:
-        return _is_title(line)
 
     def read(self, lines: Sequence[str]) -> TicTacToeState:
         if re.search(r"[a-z]\d", lines[0], re.IGNORECASE) and not re.search("[xoXO]", lines[0]):

@@ -1,6 +1,7 @@
 """What the games for two players share, as Python sees them."""
 
 import functools
+import numbers
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -74,6 +75,7 @@ class TwoPlayerGame(ABC):
     opening_moves: ClassVar = 2  # The random moves with which the games of a match begin.
     perft_counts_finished: ClassVar = True  # Whether a game that ends early is a leaf.
     player_names: ClassVar = ("Player 1", "Player 2")
+    is_title: ClassVar[reading.LineTest] = None  # Whether a line is surely no part of a position.
 
     @abstractmethod
     def start(self) -> Any: ...
@@ -82,17 +84,13 @@ class TwoPlayerGame(ABC):
     def read(self, lines: Sequence[str]) -> Any:
         """One position, from lines that are no title or comment. Raises `PositionError`."""
 
-    @abstractmethod
-    def is_title(self, line: str) -> bool:
-        """Whether a line is surely no part of a position."""
-
     def parse(self, text: str) -> Any:
         """Read a position as people type or save one. Raises `PositionError`."""
-        return reading.read_one(text, self.read, self.is_title)
+        return reading.read_one(text, self.read, type(self).is_title)
 
     def parse_many(self, text: str) -> list[Any]:
         """Read positions: one to a line, or with blank lines between them."""
-        return reading.read_many(text, self.read, self.is_title)
+        return reading.read_many(text, self.read, type(self).is_title)
 
     def state_of(self, cells: Any) -> Any:
         """A state of this game, or the one that a list of moves or of rows gives."""
@@ -108,9 +106,13 @@ class TwoPlayerGame(ABC):
         ]
         return self.parse("\n".join(lines)) if lines else self.start()
 
-    def cell_text(self, cell: object) -> str:
+    def cell_text(self, cell: Any) -> str:
         """A cell of a row that was given in Python, where a state's own rows hold players."""
-        return {"0": ".", "1": "x", "2": "o"}.get(str(cell), str(cell))
+        if isinstance(cell, str):
+            return cell
+        if not (cell is None or (isinstance(cell, numbers.Real) and cell in (0, 1, 2))):
+            raise PositionError(f"A cell is 0, 1 or 2 (the player on it) or text, not {cell}.")
+        return ".xo"[int(float(cell or 0))]
 
     def follow(self, moves: Sequence[str]) -> Any:
         """The state that moves lead to from the start. Raises `PositionError`."""

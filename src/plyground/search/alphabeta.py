@@ -2,7 +2,6 @@
 
 A score is for the side to move. It is a value's own number, or beyond `PROVEN` for a game whose
 end was reached: `WIN` less the plies to it, so that the fastest win and the slowest loss lead.
-A search `by_margin` scores an end as `WIN` plus its margin instead.
 
 This module is loaded a second time as plain Python, so it may use nothing that only kernels can.
 """
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 
 from plyground.core.compiling import inlined, kernel
 from plyground.core.intrinsics import is_set
-from plyground.games.board import MAX_LEGAL_MOVES, Board, Moves
+from plyground.games.board import MAX_LEGAL_MOVES, Board, Moves, take_best
 from plyground.values.board_value import BoardValue
 
 MAX_DEPTH = 120
@@ -52,25 +51,23 @@ class Search(NamedTuple):
     counts: NDArray[np.int64]
     stop: NDArray[np.uint8]
     timeout: NDArray[np.uint8]
-    by_margin: bool
 
 
-def new_search(
-    table_bits: int, stop: NDArray[np.uint8], timeout: NDArray[np.uint8], by_margin: bool
-) -> Search:
+def new_search(table_bits: int, stop: NDArray[np.uint8], timeout: NDArray[np.uint8]) -> Search:
     by_ply = MAX_DEPTH + 2, MAX_LEGAL_MOVES
     table, lines = np.zeros(2**table_bits, _ENTRY), np.zeros(by_ply[::-1], np.int32)
     moves, counts = np.zeros(by_ply, np.int32), np.zeros(GAME + 1, np.int64)
-    return Search(table, moves, np.zeros(by_ply), lines, counts, stop, timeout, by_margin)
+    return Search(table, moves, np.zeros(by_ply), lines, counts, stop, timeout)
 
 
 @kernel
 def search_root(
-    search: Search, value: BoardValue, board: Board, count: int, depth: int, every_move: bool
+    search: Search, value: BoardValue, board: Board, count: int, depth: int, window: float
 ) -> int:
     """Score the first `count` moves of row 0, and return how many were done before a stop.
 
-    Unless `every_move` is asked for, a move that is no better than an earlier one gets a bound.
+    A move that is `window` or more behind an earlier one gets only a bound. With a window, each
+    move gets its line too.
     """
     alpha, ply = -UNBOUNDED, int(np.int64(1))
     for number in range(count):
@@ -81,10 +78,9 @@ def search_root(
         if search.counts[ABORTED]:
             return number
         search.ranks[0, number] = score
-        if every_move:
+        alpha = max(alpha, score - window)
+        if window:
             _write_line(search, child, depth - 1, search.lines[number])
-        else:
-            alpha = max(alpha, score)
     return count
 
 
@@ -95,8 +91,8 @@ def _negamax(
     counts = search.counts
     counts[NODES] += 1
     if depth == 0:
-        if board.move_count() == 0:
-            return _final_score(search, board, ply)
+        if board.is_over():
+            return _final_score(board, ply)
         counts[GUESSES] += 1
         return value.appraise(board)
     if is_set(search.timeout) or is_set(search.stop) or counts[NODES] > counts[NODE_LIMIT]:
@@ -107,7 +103,7 @@ def _negamax(
     entry = search.table[place]
     first = NO_MOVE
     if entry["key"] == key:
-        first, score = int(entry["move"]), _shifted(search, entry["score"], -ply)
+        first, score = int(entry["move"]), _shifted(entry["score"], -ply)
         bound = entry["bound"]
         decides = bound == _EXACT or (score >= beta if bound == _AT_LEAST else score <= alpha)
         if entry["depth"] >= depth and decides:
@@ -117,14 +113,14 @@ def _negamax(
     moves, ranks = search.moves[ply], search.ranks[ply]
     count = board.fill_moves(moves)
     if count == 0:
-        return _final_score(search, board, ply)
+        return _final_score(board, ply)
     for number in range(count):
         move = moves[number]
         ranks[number] = UNBOUNDED if move == first else _rank(value, board, move, depth)
 
     best, best_move, floor, guesses = -UNBOUNDED, NO_MOVE, alpha, counts[GUESSES]
     for number in range(count):
-        move = _take_best(moves, ranks, number, count)
+        move = take_best(moves, ranks, number, count)
         child = board.after(move)
         same = child.mover() == board.mover()
         low, high = (alpha, beta) if same else (-beta, -alpha)
@@ -133,12 +129,12 @@ def _negamax(
             return 0.0
         if score > best:
             best, best_move, alpha = score, move, max(alpha, score)
-            if alpha >= beta or (best == WIN - ply - 1 and not search.by_margin):
+            if alpha >= beta or best == WIN - ply - 1:
                 break
 
     if entry["age"] != counts[AGE] or entry["key"] == key or entry["depth"] <= depth:
         entry["key"], entry["age"], entry["move"] = key, counts[AGE], best_move
-        entry["score"] = _shifted(search, best, ply)
+        entry["score"] = _shifted(best, ply)
         entry["depth"] = depth if counts[GUESSES] > guesses else _TO_THE_END
         entry["bound"] = _AT_LEAST if best >= beta else _AT_MOST if best <= floor else _EXACT
     return best
@@ -155,16 +151,15 @@ def _look_up(search: Search, board: Board) -> tuple[int, int]:
 
 
 @inlined
-def _final_score(search: Search, board: Board, ply: int) -> float:
+def _final_score(board: Board, ply: int) -> float:
     result = board.result() * board.mover()
-    score = WIN + abs(result) if search.by_margin else WIN - ply
-    return score if result > 0 else -score if result < 0 else 0.0
+    return WIN - ply if result > 0 else ply - WIN if result < 0 else 0.0
 
 
 @inlined
-def _shifted(search: Search, score: float, plies: int) -> float:
+def _shifted(score: float, plies: int) -> float:
     """The table counts the plies to an end from its own position, and not from the root."""
-    if search.by_margin or abs(score) < PROVEN:
+    if abs(score) < PROVEN:
         return score
     return score + plies if score > 0 else score - plies
 
@@ -174,21 +169,9 @@ def _rank(value: BoardValue, board: Board, move: int, depth: int) -> float:
     if depth < _LOOK_AHEAD_DEPTH:
         return float(board.promise(move))
     child = board.after(move)
-    if child.move_count() == 0:
+    if child.is_over():
         return WIN if child.result() * board.mover() > 0 else -WIN
     return value.appraise(child) * child.mover() * board.mover() + board.promise(move)
-
-
-@inlined
-def _take_best(moves: Moves, ranks: NDArray[np.float64], first: int, count: int) -> int:
-    """The best move from `first` on. Sorting them all would be wasted on an early cut-off."""
-    best = first
-    for number in range(first + 1, count):
-        if ranks[number] > ranks[best]:
-            best = number
-    move = moves[best]
-    moves[best], ranks[best] = moves[first], ranks[first]
-    return int(move)
 
 
 @inlined

@@ -1,5 +1,6 @@
 """Iterative deepening: alpha-beta a ply deeper each time, until a limit or a proof."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from plyground.games.board import PlainBoard, survey
 from plyground.search import alphabeta
 from plyground.search.alphabeta import ABORTED, AGE, GAME, GUESSES, NODE_LIMIT, NODES, PROVEN, WIN
 
+EVERY_MOVE = math.inf
 _NO_LIMIT = 2**62
 _TABLE_BITS, _SMALL_TABLE_BITS = 20, 16
 _SMALL_DEPTH = 3
@@ -39,14 +41,12 @@ class Findings(NamedTuple):
 class Deepening:
     """A search and its table, for one thread. Unless `compiled`, it runs as plain Python."""
 
-    def __init__(
-        self, value: Any, limits: Limits, stop: StopFlag, compiled: bool, by_margin: bool = False
-    ) -> None:
+    def __init__(self, value: Any, limits: Limits, stop: StopFlag, compiled: bool) -> None:
         self._value, self._limits, self._compiled = value, limits, compiled
         self._root = (alphabeta if compiled else plain(alphabeta)).search_root
         self._timeout = StopFlag()
         bits = _SMALL_TABLE_BITS if limits.depth <= _SMALL_DEPTH else _TABLE_BITS
-        self._search = alphabeta.new_search(bits, stop.array, self._timeout.array, by_margin)
+        self._search = alphabeta.new_search(bits, stop.array, self._timeout.array)
 
     def forget(self) -> None:
         self._search.counts[GAME] += 1
@@ -54,10 +54,10 @@ class Deepening:
     def prepare(self, state: Any) -> None:
         """Compile, so that no clock counts that."""
         if self._compiled:
-            self._root(self._search, self._value, state.board, 0, 1, False)
+            self._root(self._search, self._value, state.board, 0, 1, 0.0)
 
-    def run(self, state: Any, every_move: bool) -> Findings:
-        """Search an unfinished state. Only with `every_move` do all moves get scores and lines."""
+    def run(self, state: Any, window: float = 0.0) -> Findings:
+        """An unfinished state's best move, and all that are less than `window` behind it."""
         search, counts, count = self._search, self._search.counts, len(state.legal_moves)
         board = state.board if self._compiled else PlainBoard(state)
         if self._compiled:
@@ -70,18 +70,19 @@ class Deepening:
         with self._timeout.set_after(self._limits.seconds, shares_gil=not self._compiled):
             for depth in range(1, self._limits.depth + 1):  # The first is never cut short.
                 counts[ABORTED] = counts[GUESSES] = 0
-                done = self._root(search, self._value, board, count, depth, every_move)
+                done = self._root(search, self._value, board, count, depth, float(window))
                 # The last best move went first, so whatever has beaten it since is better.
-                if done == count or (done and not every_move):
+                if done == count or (done and not window):
                     order = np.argsort(-scores[:done], kind="stable")
-                    kept = order if every_move else order[:1]
+                    near = np.count_nonzero(scores[:done] > scores[order[0]] - window)
+                    kept = order[: max(near, 1)]
                     found = moves[kept], scores[kept], search.lines[kept], depth
                     moves[:done] = moves[order]
                 exact = done == count and self._settled(found[1], depth)
                 if done < count or exact:
                     break
         scored = [
-            Scored(*self._spelled(state, move, line.tolist() if every_move else [], score))
+            Scored(*self._spelled(state, move, line.tolist() if window else [], score))
             for move, score, line in zip(
                 found[0].tolist(), found[1].tolist(), found[2], strict=True
             )
@@ -92,7 +93,7 @@ class Deepening:
         """No guess was made, or each score is an end within the depth, so that none is sooner."""
         if not self._search.counts[GUESSES]:
             return True
-        return not self._search.by_margin and bool(np.all(np.abs(scores) >= WIN - depth))
+        return bool(np.all(np.abs(scores) >= WIN - depth))
 
     def _spelled(
         self, state: Any, move: int, line: list[int], score: float

@@ -126,7 +126,7 @@ def _expand(tree: Tree, node: Any, board: Board) -> None:
 def _start_node(node: Any, board: Board, move: int) -> None:
     node["visits"], node["total"], node["children"] = 0, 0, 0
     node["move"], node["mover"], node["plies"] = move, board.mover(), UNPROVEN
-    if board.move_count() == 0:
+    if board.is_over():
         node["plies"], node["result"] = 0, _sign(board.result())
 
 

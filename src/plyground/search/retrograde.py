@@ -5,7 +5,7 @@ Positions may repeat: one from which neither side can force a win is a draw.
 
 from typing import Any, NamedTuple
 
-from plyground.core.errors import Interrupted, SpecError
+from plyground.core.errors import GameError, Interrupted, SpecError, excerpt
 from plyground.core.threads import StopFlag
 
 MAX_POSITIONS = 200_000
@@ -42,6 +42,14 @@ def solve_from(root: Any, stop: StopFlag, most: int = MAX_POSITIONS) -> dict[str
             if (found := places.setdefault(str(child), len(states))) == len(states):
                 states.append(child)
                 parents.append([])
+            elif (child.legal_moves, child.winner) != (
+                states[found].legal_moves,
+                states[found].winner,
+            ):
+                raise GameError(
+                    f"{excerpt(child, 200)} came twice with different moves or winners. "
+                    "Keep all that matters in the position's own fields."
+                )
             parents[found].append(place)
 
     hopes = [len(state.legal_moves) for state in states]  # The moves not yet known to lose.

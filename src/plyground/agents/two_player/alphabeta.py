@@ -13,12 +13,12 @@ from plyground.core.threads import StopFlag
 from plyground.core.user_code import load_name, name_of, split_user_spec
 from plyground.games.two_player import check_unfinished
 from plyground.search.alphabeta import MAX_DEPTH
-from plyground.search.deepening import Deepening, Findings, Limits, plies_to_end
+from plyground.search.deepening import EVERY_MOVE, Deepening, Findings, Limits, plies_to_end
 from plyground.values.board_value import FunctionValue, Indifferent
 from plyground.values.othello import CellsAndMobility
 from plyground.values.santorini import CAN_WIN, FiveRules
 
-_USUAL_NODES, _USUAL_PLAIN_NODES, _BEST_NODES = 100_000, 20_000, 1_000_000
+_USUAL_NODES, _USUAL_PLAIN_NODES, BEST_NODES = 100_000, 20_000, 1_000_000
 DEPTH_LIMITS, NODE_LIMITS = (1, MAX_DEPTH), (1, 10**12)
 
 
@@ -32,10 +32,6 @@ _HEURISTICS = {
     "othello": _Measure(CellsAndMobility(), "cells held and mobility (80 a corner)"),
 }
 _NO_HEURISTIC = _Measure(Indifferent(), "no forced end")
-
-
-def usual_value(game: Any) -> Any:
-    return _HEURISTICS.get(str(game), _NO_HEURISTIC).value
 
 
 @dataclass(frozen=True)
@@ -110,7 +106,7 @@ class BestSearch(_Searcher):
     """The strongest player here: alpha-beta, over a million positions unless a limit is given."""
 
     def build(self, game: Any, stop: StopFlag) -> Agent:
-        return _AlphaBetaAgent(game, _HEURISTICS[str(game)], self.limits(_BEST_NODES), stop, True)
+        return _AlphaBetaAgent(game, _HEURISTICS[str(game)], self.limits(BEST_NODES), stop, True)
 
 
 class _AlphaBetaAgent(Agent):
@@ -128,13 +124,13 @@ class _AlphaBetaAgent(Agent):
         check_unfinished(state, self._game)
         if len(state.legal_moves) == 1:
             return str(state.legal_moves[0])
-        return self._search.run(state, every_move=False).moves[0].move
+        return self._search.run(state).moves[0].move
 
     def analyse(self, state: Any) -> list[MoveValue]:
         if state.over:
             return []
         check_unfinished(state, self._game)
-        found = self._search.run(state, every_move=True)
+        found = self._search.run(state, EVERY_MOVE)
         return [
             MoveValue(move, score, self._reason(score, found), line=line)
             for move, score, line in found.moves

@@ -81,6 +81,8 @@ class _LearnedAgent(Agent):
 
     def analyse(self, state: Any) -> list[MoveValue]:
         if not (known := self._opinions(str(state))):
-            return super().analyse(state) if state.legal_moves else []
+            unknown = "at random, since the model does not know this position"
+            ranked = super().analyse(state) if state.legal_moves else []
+            return [MoveValue(move.move, None, move.reason and unknown) for move in ranked]
         moves = [MoveValue(move, known.get(move, 0.0), self._unit) for move in state.legal_moves]
         return sorted(moves, key=lambda move: -(move.value or 0))

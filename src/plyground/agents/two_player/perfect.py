@@ -1,13 +1,12 @@
 """Exact play: the agent `perfect`, `best` in a small game, and the solvers behind `solve`."""
 
 import contextlib
-import functools
 import math
 from dataclasses import dataclass
 from typing import Any
 
 from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
-from plyground.agents.two_player.alphabeta import usual_value, verdict_text
+from plyground.agents.two_player.alphabeta import verdict_text
 from plyground.agents.two_player.mcts import TreeSearch
 from plyground.core.agent import Agent, MoveValue
 from plyground.core.errors import Interrupted, SpecError
@@ -16,11 +15,10 @@ from plyground.core.pairing import Preparing
 from plyground.core.seeding import Stream
 from plyground.core.threads import StopFlag
 from plyground.games.two_player import check_unfinished
-from plyground.search.alphabeta import WIN
-from plyground.search.deepening import Deepening, Limits, Scored
+from plyground.search.deepening import Deepening, Limits
 from plyground.search.retrograde import TooLargeError, Verdict, solve_from
+from plyground.values.santorini import FiveRules
 
-MAX_EMPTY_CELLS = 22
 MAX_PROOF_NODES = 100_000_000
 _QUICKLY_SOLVED = 10_000  # Positions.
 
@@ -78,50 +76,24 @@ class _PerfectAgent(Preparing):
         return sorted(moves, key=lambda m: (-m[1], m[1] * m[2], self._stream.draw()))
 
 
-def _finished(solver: Any) -> Any:
-    """A finished game is worth its result to the side whose turn it would be."""
-
-    @functools.wraps(solver)
-    def solve(state: Any, stop: StopFlag) -> tuple[float, str | None]:
-        return solver(state, stop) if state.legal_moves else (float(state.final_result), None)
-
-    return solve
-
-
-@_finished
 def solve_small_game(state: Any, stop: StopFlag) -> tuple[float, str | None]:
     """1, 0 or -1 for the side to move, and a best move."""
+    if state.over:
+        return float(state.final_result), None
     best = _PerfectAgent(state.game, stop, {}).analyse(state)[0]
     return best.value or 0.0, best.move
 
 
-@_finished
 def solve_santorini(state: Any, stop: StopFlag) -> tuple[float, str | None]:
     """1 or -1 for the side to move, and a best move."""
-    best = _prove(state, stop, Limits(nodes=MAX_PROOF_NODES), by_margin=False)
-    return math.copysign(1, best.score), best.move
-
-
-@_finished
-def solve_othello(state: Any, stop: StopFlag) -> tuple[float, str | None]:
-    """The final disc difference for the side to move, and a best move."""
-    if (empty := 64 - sum(state.score)) > MAX_EMPTY_CELLS:
-        raise SpecError(
-            f"This position is too large to solve: it has {empty} empty cells, "
-            f"and the limit is {MAX_EMPTY_CELLS}. Ask for a hint instead."
-        )
-    best = _prove(state, stop, Limits(), by_margin=True)
-    return best.score and best.score - math.copysign(WIN, best.score), best.move
-
-
-def _prove(state: Any, stop: StopFlag, limits: Limits, by_margin: bool) -> Scored:
-    search = Deepening(usual_value(state.game), limits, stop, True, by_margin)
-    found = search.run(state, every_move=False)
+    if state.over:
+        return float(state.final_result), None
+    found = Deepening(FiveRules(), Limits(nodes=MAX_PROOF_NODES), stop, compiled=True).run(state)
     if stop:
         raise Interrupted(None)
     if not found.exact:
         raise SpecError(
-            f"This position is too large to solve: {limits.nodes:,} positions, to a depth of "
+            f"This position is too large to solve: {MAX_PROOF_NODES:,} positions, to a depth of "
             f"{found.depth} plies, show no forced win. Ask for a hint instead."
         )
-    return found.moves[0]
+    return math.copysign(1, found.moves[0].score), found.moves[0].move

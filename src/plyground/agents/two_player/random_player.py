@@ -76,11 +76,11 @@ def _play(
     winners, moves, prints = results
     for game in range(len(seeds)):
         board, length, (opening_moves, max_moves) = start, 0, terms
-        while board.move_count() and length < max_moves:
+        while not board.is_over() and length < max_moves:
             chooser = _OPENING if length < opening_moves else 1 if board.mover() > 0 else 2
             move = board.nth_move(below(draw(seeds[game], chooser), board.move_count()))
             after = board.after(move)
-            if chooser == _OPENING and after.move_count() == 0:
+            if chooser == _OPENING and after.is_over():
                 opening_moves = 0
                 continue
             if length < codes.shape[1]:

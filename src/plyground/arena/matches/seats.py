@@ -10,10 +10,17 @@ import numpy as np
 
 from plyground.arena.workers import settle_in
 from plyground.core.agent import Entrant, check_move
-from plyground.core.errors import AgentError, GameError, Interrupted, PlygroundError
+from plyground.core.errors import (
+    AgentError,
+    GameError,
+    Interrupted,
+    PlygroundError,
+    describe_exception,
+)
 from plyground.core.game import State
 from plyground.core.pairing import Preparing
 from plyground.core.playing import fault
+from plyground.core.processes import kill_tree, packed
 from plyground.core.threads import POLL_SECONDS, StopFlag
 
 Offence = Literal["illegal", "crashed", "overtime"]
@@ -57,13 +64,18 @@ class LocalSeat:
         began = time.perf_counter()
         answer = _guarded(self.agent.choose, state, state)
         seconds = time.perf_counter() - began
-        try:
-            return check_move(state, answer), seconds
-        except AgentError as error:
-            raise ForfeitError("illegal", str(fault(error, state))) from None
+        return _legal(state, answer), seconds
 
     def close(self) -> None:
-        pass
+        if isinstance(self.agent, Preparing):
+            self.agent.close()
+
+
+def _legal(state: State, answer: object) -> str:
+    try:
+        return check_move(state, answer)
+    except AgentError as error:
+        raise ForfeitError("illegal", str(fault(error, state))) from None
 
 
 def _guarded(method: Any, argument: object, state: State) -> Any:
@@ -101,14 +113,13 @@ class ProcessSeat:
         move, seconds = self._call(self._limit + _GRACE_SECONDS, "choose", state)
         if seconds > self._limit:
             raise self._overtime(state)
-        return move, seconds
+        return _legal(state, move), seconds  # The agent may have changed its copy of the state.
 
     def close(self) -> None:
-        from loky.backend.utils import kill_process_tree
-
         process, self._process = self._process, None
         if process:
-            kill_process_tree(process)
+            kill_tree(process.pid)
+            process.join()
 
     def _start(self) -> None:
         from loky.backend import get_context
@@ -119,12 +130,12 @@ class ProcessSeat:
         process.start()
         self._process = process
         theirs.close()
-        self._pipe.send_bytes(_packed((self._game, self._entrant)))
+        self._pipe.send_bytes(packed((self._game, self._entrant)))
 
     def _call(self, seconds: float, method: str, state: State, *more: object) -> Any:
         deadline = time.perf_counter() + seconds
         try:
-            self._pipe.send_bytes(_packed((method, state, *more)))
+            self._pipe.send_bytes(packed((method, state, *more)))
             while not self._pipe.poll(min(POLL_SECONDS, seconds)):
                 if self._stop:
                     raise Interrupted(None)
@@ -146,28 +157,35 @@ class ProcessSeat:
 
 def check_sendable(entrant: Entrant) -> None:
     try:
-        _packed(entrant)
+        packed(entrant)
     except (TypeError, pickle.PicklingError):
         raise AgentError(
             f"{entrant.label} holds something that cannot be sent to a worker process."
         ) from None
 
 
-def _packed(message: object) -> bytes:
-    import cloudpickle
-
-    return bytes(cloudpickle.dumps(message))
+def _unpacked(message: bytes) -> Any:
+    try:
+        return pickle.loads(message)
+    except Exception as error:
+        raise AgentError(
+            f"A worker cannot load an agent or its game: {describe_exception(error)}. "
+            "Put it in a file, and name it as file.py:Name."
+        ) from None
 
 
 def _serve(pipe: Any) -> None:
     settle_in()
     seat = None
     try:
-        game, entrant = pipe.recv()
+        setting = pipe.recv_bytes()
         while True:
-            method, *arguments = pipe.recv()
+            message = pipe.recv_bytes()
             try:
-                seat = seat or LocalSeat(entrant, game, StopFlag())
+                if not seat:
+                    game, entrant = _unpacked(setting)
+                    seat = LocalSeat(entrant, game, StopFlag())
+                method, *arguments = _unpacked(message)
                 pipe.send(getattr(seat, method)(*arguments))
             except (ForfeitError, PlygroundError) as error:
                 pipe.send(error)

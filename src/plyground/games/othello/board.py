@@ -83,6 +83,9 @@ class OthelloBoard(NamedTuple):
     def mover(self) -> int:
         return self.side
 
+    def is_over(self) -> bool:
+        return playable(self.own, self.other) == 0 and playable(self.other, self.own) == 0
+
     def move_count(self) -> int:
         cells = playable(self.own, self.other)
         return int(count_bits(cells)) if cells else 1 if playable(self.other, self.own) else 0

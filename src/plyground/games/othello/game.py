@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from plyground.core.errors import IllegalMoveError, PositionError
@@ -17,11 +17,19 @@ _SYMBOLS = {"x": 1, "*": 1, "b": 1, "o": 2, "w": 2, "-": 0, ".": 0, "_": 0}
 _MOVE = r"[a-z]\d|pass|pa|ps"
 _TRANSCRIPT = re.compile(r"""[\s"'\[]*(?:\d+[.)]+\s*)?(?:[a-z]\d|pa|ps)""", re.IGNORECASE)
 _SIDE = re.compile(r"""(black|white|[xo*bw])(?: to (?:move|play))?[\s.;,"']*$""", re.IGNORECASE)
-_OBF_SCORES = re.compile(r";(?:\s*(?:[a-h][1-8]|pa|ps):\s*[-+]?\d+\s*;?)+\s*$", re.IGNORECASE)
-_is_title = reading.title_test(r"\b(?:[a-h][1-8]|pa|ps)+\b|[-xo*.]{8}|^[\s\W_xobw\d]*$|to move")
+_OBF_SCORES = re.compile(r"(?:\s*+(?:[a-h][1-8]|pa|ps):\s*+[-+]?\d++\s*+;?)*+\s*", re.IGNORECASE)
+_is_title = reading.title_test(r"\b(?:[a-h][1-8]|pa|ps)\b|[xo]{4}|to move", "".join(_SYMBOLS))
 
 
+@dataclass(frozen=True, repr=False)
 class OthelloState(BuiltinState):
+    """`history` is the moves from the start, if they are known. Outside engines need them."""
+
+    history: tuple[str, ...] | None = field(default=None, compare=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OthelloState, (self.game, self.board, self.history)
+
     def __str__(self) -> str:
         cells = "".join("-XO"[cell] for row in self.rows for cell in row)
         return f"{cells} {'X' if self.board.side > 0 else 'O'}"
@@ -50,6 +58,10 @@ class OthelloState(BuiltinState):
         spelled = super().spell(move)
         return "pass" if isinstance(spelled, str) and spelled in _PASSES else spelled
 
+    def _after(self, move: str) -> "OthelloState":
+        history = None if self.history is None else (*self.history, move)
+        return OthelloState(self.game, super()._after(move).board, history)
+
     @property
     def _discs(self) -> tuple[int, int]:
         own, other, side = self.board
@@ -65,20 +77,18 @@ class Othello(BuiltinGame):
     longest_game: ClassVar = 2 * CELLS
     opening_moves: ClassVar = 6
     player_names: ClassVar = ("Black (X)", "White (O)")
+    is_title: ClassVar = _is_title
 
     def start(self) -> OthelloState:
-        return OthelloState(self, OthelloBoard(1 << 28 | 1 << 35, 1 << 27 | 1 << 36, 1))
+        return OthelloState(self, OthelloBoard(1 << 28 | 1 << 35, 1 << 27 | 1 << 36, 1), ())
 
     def move_name(self, move: int) -> str:
         return _NAMES[move]
 
-    def is_title(self, line: str) -> bool:
-        return _is_title(line)
-
     def read(self, lines: Sequence[str]) -> Any:
         if _TRANSCRIPT.match(lines[0]):
             return self.follow(reading.read_moves(lines, _MOVE))
-        text = "\n".join(_OBF_SCORES.sub("", line) for line in lines)
+        text = "\n".join(map(_without_scores, lines))
         side = _SIDE.search(text[-40:])
         if not side or _is_whole_board(text):
             reading.read_grid(text.splitlines(), 8, _SYMBOLS)
@@ -102,6 +112,11 @@ class Othello(BuiltinGame):
         if state.legal_moves == ("pass",) and not passes:
             state = state.play("pass")
         return state.play(move)
+
+
+def _without_scores(line: str) -> str:
+    position, _, scores = line.partition(";")
+    return position if ":" in scores and _OBF_SCORES.fullmatch(scores) else line
 
 
 def _is_whole_board(text: str) -> bool:

@@ -81,6 +81,12 @@ class SantoriniBoard(NamedTuple):
     def mover(self) -> int:
         return self.side
 
+    def is_over(self) -> bool:
+        if self.won or not self.own:
+            return self.won != 0
+        one, two = trailing_zeros(self.own), trailing_zeros(self.own & self.own - 1)
+        return steps_from(self, one) == 0 and steps_from(self, two) == 0
+
     def move_count(self) -> int:
         if not self.own:
             free = count_bits(free_cells(self))

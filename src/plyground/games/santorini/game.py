@@ -25,7 +25,7 @@ _MOVE = r"P[a-z]\d[\s,]*P[a-z]\d|[a-z]\d\s*>\s*[a-z]\d\s*(?:\^\s*[a-z]\d|#)"
 _TRANSCRIPT = re.compile(r"P[a-z]\d|>", re.IGNORECASE)
 _PLACEMENT = re.compile(r"P([A-E][1-5]),?P([A-E][1-5])")
 _SIDE = re.compile(r"(#?)\s*([a-z]+)\s*(?::(.*))?", re.IGNORECASE)
-_is_title = reading.title_test(r"\bP?[a-e][1-5]\b|mortal|\d{5}")
+_is_title = reading.title_test(r"\bp?[a-e][1-5]\b|mortal|\d{5}", "")
 
 
 class SantoriniState(BuiltinState):
@@ -87,15 +87,13 @@ class Santorini(BuiltinGame):
     opening_moves: ClassVar = 4
     perft_counts_finished: ClassVar = False
     player_names: ClassVar = ("Player 1 (X)", "Player 2 (O)")
+    is_title: ClassVar = _is_title
 
     def start(self) -> SantoriniState:
         return SantoriniState(self, SantoriniBoard(0, 0, 0, 0, 0, 0, 1, 0))
 
     def move_name(self, move: int) -> str:
         return _move_name(move)
-
-    def is_title(self, line: str) -> bool:
-        return _is_title(line)
 
     def read(self, lines: Sequence[str]) -> Any:
         if _TRANSCRIPT.search(lines[0]):

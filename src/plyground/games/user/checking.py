@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from plyground.core.errors import GameError, describe_exception, excerpt
+from plyground.core.processes import packed
 from plyground.core.seeding import Stream
 from plyground.games.two_player import TwoPlayerGame
 
@@ -57,7 +58,7 @@ def _faults_of_a_game(
 
 def _checked_step(state: Any, move: str) -> Any:
     def text_now() -> str:  # A state keeps its text, so a new one is asked.
-        return str(state.game.state_of(getattr(state, "position", state)))
+        return str(state.game.state_of(getattr(state, "original", state)))
 
     before = text_now()
     after = state.play(move)
@@ -76,10 +77,8 @@ def _checked_step(state: Any, move: str) -> Any:
 
 
 def _pickling_faults(state: Any) -> Iterator[tuple[str, str]]:
-    import cloudpickle
-
     try:
-        if pickle.loads(cloudpickle.dumps(state)) != state:
+        if pickle.loads(packed(state)) != state:
             yield "pickle", f"{excerpt(state, 200)} changes when it is sent to a worker process."
     except Exception as error:
         yield "pickle", f"A position cannot be sent to a worker: {describe_exception(error)}."

@@ -4,8 +4,10 @@ import functools
 import inspect
 import itertools
 import re
+import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from plyground.core.agent import RESIGN
@@ -21,7 +23,7 @@ from plyground.core.playing import STEP_SEPARATOR
 from plyground.core.user_code import load_name, name_of
 from plyground.games.board import MAX_LEGAL_MOVES
 from plyground.games.two_player import TwoPlayerGame, TwoPlayerState
-from plyground.games.user.text import object_text, read_fields
+from plyground.games.user.text import move_text, object_text, read_fields, rebuild
 
 _MEMBERS = {
     "to_move": "1 or 2",
@@ -32,11 +34,11 @@ _MEMBERS = {
 
 
 class UserGame(TwoPlayerGame):
-    """`home` is the file or module and the name that the class was loaded from, if it was."""
+    """`home` is None for a class that was given in Python."""
 
     compiled: ClassVar = False
 
-    def __init__(self, first: Any, home: tuple[str, str] | None = None) -> None:
+    def __init__(self, first: Any, home: "Home | None" = None) -> None:
         self._first, self._home, self.kind = first, home, type(first)
         for member, meaning in _MEMBERS.items():
             if member not in dir(first):
@@ -45,7 +47,7 @@ class UserGame(TwoPlayerGame):
 
     @classmethod
     def create(
-        cls, rules: Any, arguments: Mapping[str, Any], home: tuple[str, str] | None = None
+        cls, rules: Any, arguments: Mapping[str, Any], home: "Home | None" = None
     ) -> "UserGame":
         """The game that starts at `rules(**arguments)`, or at `rules` if that is a position."""
         if not (inspect.isclass(rules) or inspect.isfunction(rules) or arguments):
@@ -71,13 +73,10 @@ class UserGame(TwoPlayerGame):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The file is loaded first, so that the class of the first position is then found.
-        return _unpickle, (self._home and _Loaded(self._home), self._first, self._home)
+        return _unpickle, (self._home, self._first)
 
     def start(self) -> "UserState":
         return UserState(self, self._first)
-
-    def is_title(self, line: str) -> bool:
-        return False  # Any word could be a move.
 
     def read(self, lines: Sequence[str]) -> Any:
         """The text of a state, what the class's own `parse` reads, or moves from the start."""
@@ -88,7 +87,9 @@ class UserGame(TwoPlayerGame):
                 raise PositionError(f"Write each field as name=value, as in {self}, or give moves.")
             return self.follow(self._moves(text))
         try:
-            state = self.state_of(self.kind.parse(text) if fields is None else self.kind(**fields))
+            state = self.state_of(
+                self.kind.parse(text) if fields is None else rebuild(self._first, fields)
+            )
             state.to_move  # noqa: B018  # Asking checks it.
         except Exception as error:
             why = str(error) if isinstance(error, GameError) else f"{describe_exception(error)}."
@@ -108,31 +109,40 @@ class UserGame(TwoPlayerGame):
         return parts if STEP_SEPARATOR in text else re.findall(r"[^\s,]+", text)
 
 
-class _Loaded:
-    """Unpickling this loads a user's file."""
+@dataclass(frozen=True)
+class Home:
+    """Where a class was loaded from. Unpickling loads it there too, but only once for each `visit`,
+    so that saving the file in the middle of a match changes nothing."""
 
-    def __init__(self, home: tuple[str, str]) -> None:
-        self._home = home
+    source: str
+    name: str
+    visit: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return load_name, self._home
+        return _load_home, (self.source, self.name, self.visit)
 
 
-def _unpickle(loaded: object, first: Any, home: tuple[str, str] | None) -> UserGame:
+@functools.lru_cache(maxsize=64)
+def _load_home(source: str, name: str, visit: str) -> Home:
+    load_name(source, name)
+    return Home(source, name, visit)
+
+
+def _unpickle(home: Home | None, first: Any) -> UserGame:
     return UserGame(first, home)
 
 
 class UserState(TwoPlayerState):
-    """The user's object is `position`, and its fields and methods are this state's too.
+    """The user's object is `original`, and its fields and methods are this state's too.
 
     Each thing that it says is checked, and a fault raises `GameError`.
     """
 
     def __init__(self, game: UserGame, position: Any) -> None:
-        self.game, self.position = game, position
+        self.game, self.original = game, position
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self.position, name)
+        return getattr(self.original, name)
 
     def __str__(self) -> str:
         return self._text
@@ -146,7 +156,7 @@ class UserState(TwoPlayerState):
         return hash(self._text)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return UserState, (self.game, self.position)
+        return UserState, (self.game, self.original)
 
     @functools.cached_property
     def legal_moves(self) -> tuple[str, ...]:
@@ -162,7 +172,7 @@ class UserState(TwoPlayerState):
 
     @property
     def score(self) -> Any:
-        return getattr(self.position, "score", None)
+        return getattr(self.original, "score", None)
 
     @property
     def final_result(self) -> int:
@@ -172,11 +182,11 @@ class UserState(TwoPlayerState):
 
     def diagram(self) -> str:
         with self._blaming("__str__"):
-            return self._text if self.game.kind.__str__ is object.__str__ else str(self.position)
+            return self._text if self.game.kind.__str__ is object.__str__ else str(self.original)
 
     def spell(self, move: object) -> object:
         """An agent may answer with the game's own move, such as a tuple, or with its text."""
-        text = str(move)
+        text = move_text(move)
         if text in self._moves:
             return text
         alike = [name for name in self._moves if _loosely(name) == _loosely(text)]
@@ -184,14 +194,14 @@ class UserState(TwoPlayerState):
 
     def _after(self, move: str) -> "UserState":
         with self._blaming(f"play({move})"):
-            position = self.position.play(self._moves[move])
+            position = self.original.play(self._moves[move])
         if not isinstance(position, self.game.kind):
             raise self._fault(f"play({move})", f"returned {excerpt(position)}, not a new position")
         return UserState(self.game, position)
 
     @functools.cached_property
     def _text(self) -> str:
-        return object_text(self.position)
+        return object_text(self.original)
 
     @functools.cached_property
     def _moves(self) -> dict[str, Any]:
@@ -199,11 +209,11 @@ class UserState(TwoPlayerState):
         if self.winner:
             return {}
         with self._blaming("legal_moves"):
-            given = _value(self.position.legal_moves)
+            given = _value(self.original.legal_moves)
             # The order of a set changes between processes.
             listed = sorted(given, key=str) if isinstance(given, set | frozenset) else given
             listed = list(itertools.islice(listed, MAX_LEGAL_MOVES + 1))
-            moves = {str(move): move for move in listed}
+            moves = {move_text(move): move for move in listed}
         if len(listed) > MAX_LEGAL_MOVES:
             raise self._fault("legal_moves", f"has more than the limit of {MAX_LEGAL_MOVES} moves")
         if len(moves) < len(listed):
@@ -218,7 +228,7 @@ class UserState(TwoPlayerState):
 
     def _player(self, member: str, allowed: tuple[int | None, ...]) -> int | None:
         with self._blaming(member):
-            player = _value(getattr(self.position, member))
+            player = _value(getattr(self.original, member))
             known = not isinstance(player, bool) and player in allowed
         if not known:
             raise self._fault(member, f"is {excerpt(player)}, not {_MEMBERS[member]}")

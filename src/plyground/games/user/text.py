@@ -5,9 +5,12 @@ its hash, which changes between processes.
 """
 
 import ast
+import copy
 import dataclasses
 import enum
 import functools
+import inspect
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -20,18 +23,54 @@ _SIMPLE = (int, str, bool, float, bytes, type(None))
 
 def fields_of(thing: Any) -> dict[str, Any]:
     kind: Any = type(thing)
-    if dataclasses.is_dataclass(thing):
-        names = [field.name for field in dataclasses.fields(thing)]
-    elif hasattr(kind, "_fields"):
-        names = kind._fields
-    else:
-        names = [*getattr(kind, "__slots__", ())]
-        names += sorted(
-            name
-            for name in getattr(thing, "__dict__", ())
-            if not isinstance(getattr(kind, name, None), functools.cached_property)
-        )
-    return {name: getattr(thing, name) for name in names}
+    if hasattr(kind, "_fields"):
+        return dict(zip(kind._fields, thing, strict=True))
+    declared = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()
+    names = [field.name for field in declared] + _slots(kind)
+    names += sorted(
+        name
+        for name in getattr(thing, "__dict__", ())
+        if not isinstance(getattr(kind, name, None), functools.cached_property)
+    )
+    return {name: getattr(thing, name) for name in names if hasattr(thing, name)}
+
+
+@functools.cache
+def _slots(kind: type) -> list[str]:
+    members = (item for base in kind.__mro__[::-1] for item in vars(base).items())
+    return [name for name, member in members if inspect.ismemberdescriptor(member)]
+
+
+def rebuild(first: Any, fields: Mapping[str, Any]) -> Any:
+    """The position with these fields, each as the type that it has in the `first` position."""
+    usual = fields_of(first)
+    typed = {name: _like(usual.get(name), value) for name, value in fields.items()}
+    if typed.keys() != usual.keys() or _takes(type(first), typed):
+        return type(first)(**typed)
+    position = copy.copy(first)
+    for name, value in typed.items():
+        object.__setattr__(position, name, value)
+    return position
+
+
+def move_text(move: Any) -> str:
+    """The same for NumPy's numbers as for Python's."""
+    if type(move) in (tuple, list):
+        move = type(move)(part.item() if isinstance(part, np.generic) else part for part in move)
+    return str(move)
+
+
+def _takes(kind: type, fields: Mapping[str, Any]) -> bool:
+    return fields.keys() <= inspect.signature(kind).parameters.keys()
+
+
+def _like(example: Any, value: Any) -> Any:
+    kinds = (tuple, list, set, frozenset)
+    if isinstance(example, np.ndarray):
+        return np.array(value, example.dtype)
+    if type(example) in kinds and type(value) in kinds:
+        return type(example)(_like(next(iter(example), None), item) for item in value)
+    return value
 
 
 def object_text(thing: Any, depth: int = 0) -> str:

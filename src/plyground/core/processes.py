@@ -1,0 +1,52 @@
+"""Sending users' code to processes, and ending them so that none is left behind."""
+
+import contextlib
+import functools
+import os
+from typing import Any, NoReturn
+
+
+@functools.cache
+def pickling() -> Any:
+    """loky's pickling, which sends a script's own functions whole, and now its cached ones too."""
+    from loky.backend import reduction
+
+    reduction.register(type(pickling), _reduce_cached)
+    return reduction
+
+
+def packed(message: object) -> bytes:
+    return bytes(pickling().dumps(message))
+
+
+def _reduce_cached(function: Any) -> Any:
+    if function.__module__ != "__main__" and "<locals>" not in function.__qualname__:
+        return function.__qualname__
+    return _cached, (function.__wrapped__, function.cache_parameters())
+
+
+def _cached(function: Any, parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
+def kill_tree(pid: int) -> None:
+    """Kill a process and all that it started. The caller reaps it."""
+    import psutil
+
+    with contextlib.suppress(psutil.NoSuchProcess):
+        root = psutil.Process(pid)
+        for process in [*root.children(recursive=True), root]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
+def exit_at_once(status: int) -> NoReturn:
+    """Exit without waiting for any thread, and take this process's agents and engines along."""
+    import psutil
+
+    for child in psutil.Process().children():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            # A tracker frees the workers' semaphores once they are gone, and then ends itself.
+            if "resource_tracker" not in " ".join(child.cmdline()):
+                kill_tree(child.pid)
+    os._exit(status)

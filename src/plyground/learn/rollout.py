@@ -1,0 +1,207 @@
+"""The method `rollout`: Max Berner's way to train a network for Santorini.
+
+A round plays some games, labels each of their positions with the share of playouts that its mover
+wins, and lowers the network's squared error on the latest labels.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+
+from plyground.agents.two_player.alphabeta import Heuristic
+from plyground.agents.two_player.network import Network, NetworkAgent
+from plyground.agents.two_player.random_player import RandomMoves
+from plyground.core.agent import Agent
+from plyground.core.models import Arrays, save_arrays, shaped
+from plyground.core.options import Settings, option
+from plyground.core.pairing import play_opening
+from plyground.core.seeding import stream_seed
+from plyground.core.threads import StopFlag
+from plyground.games.board import MAX_LEGAL_MOVES
+from plyground.games.santorini.board import CELLS
+from plyground.learn import gradient
+from plyground.learn.rollout_games import FIELDS, Labelled, label_game
+from plyground.learn.run import MAX_GAMES, Round, with_games
+from plyground.search.rollouts import Player
+from plyground.values.rollout_network import MAX_LAYERS, MAX_WIDTH, inputs_of, network_of
+from plyground.values.santorini import FiveRules
+
+_KEPT, _KEPT_HELD_OUT = 1_000_000, 20_000  # The latest positions.
+_HELD_OUT_EVERY = 10  # Games.
+_USES = 24  # How often a position is drawn, on average, in one of its eight symmetries.
+_EXPLORER_NOISE = 0.6  # Careless games have more uneven positions, whose labels teach more.
+_GAMES_A_TASK = 20
+_GRID = np.arange(CELLS).reshape(5, 5)
+_CELL_ORDERS = np.array(
+    [np.rot90(g, turns).ravel() for g in (_GRID, _GRID.T) for turns in range(4)]
+)
+_INPUT_ORDERS = np.hstack([np.zeros((8, 1), int), 1 + _CELL_ORDERS, 1 + CELLS + _CELL_ORDERS])
+
+
+@dataclass(frozen=True)
+class Rollout(Settings):
+    """Fit a network to how often playouts win from each position, for the agent network."""
+
+    BUDGET: ClassVar = ("games",)
+
+    games: int | None = option(None, "Stop after this many games, in whole rounds.", (1, MAX_GAMES))
+    round_games: int = option(2000, "Games in a round. Published: 10.", (1, 20_000))
+    playouts: int = option(4, "Playouts that label a position. Published: 1000.", (1, 10**6))
+    labeller: str = option(
+        "heuristic",
+        "Who plays the playouts: random, heuristic or network.",
+        choices=("random", "heuristic", "network"),
+    )
+    layers: int = option(3, "Hidden layers.", (1, MAX_LAYERS))
+    width: int = option(50, "Neurons in each.", (1, MAX_WIDTH))
+    rate: float = option(0.002, "Adam's learning rate.", (1e-7, 0.1))
+    test_games: int = option(20, "Games against random and heuristic after a round.", (0, 10_000))
+
+    @property
+    def ends(self) -> bool:
+        return self.games is not None
+
+    def budgeted(self, games: int | None, timed: bool) -> "Rollout":
+        return with_games(self, games)
+
+    def for_game(self, game: Any) -> "Rollout":
+        gradient.check_installed()
+        return self
+
+    def trainer(self, game: Any, seed: int, jobs: int, stop: StopFlag) -> "_Trainer":
+        return _Trainer(self, game, seed, jobs, stop)
+
+
+class _Trainer:
+    def __init__(self, method: Rollout, game: Any, seed: int, jobs: int, stop: StopFlag) -> None:
+        self._method, self._game, self._seed = method, game, seed
+        self._jobs, self._stop, self._games = jobs, stop, 0
+        self._descent = gradient.Descent(
+            method.layers, method.width, method.rate, stream_seed(seed, 0, "weights")
+        )
+        nothing = Labelled(np.zeros((0, FIELDS), np.int64), np.zeros(0, np.float32))
+        self._data = {"training": nothing, "held_out": nothing}
+        self._label(range(1), playouts=1)  # So that no clock counts compiling.
+        self._rivals = {
+            "heuristic": Heuristic().build(game, stop),
+            "random": RandomMoves().build(game, stop),
+        }
+        self._player()
+
+    @property
+    def fraction_done(self) -> float:
+        return self._games / self._method.games if self._method.games else 0.0
+
+    def train(self, seconds: float) -> Iterator[Round]:
+        numbers = range(self._games, self._games + self._method.round_games)
+        size = min(_GAMES_A_TASK, math.ceil(len(numbers) / self._jobs))
+        tasks = [numbers[first : first + size] for first in range(0, len(numbers), size)]
+        with ThreadPoolExecutor(self._jobs) as pool:
+            parts = list(pool.map(self._label, tasks))
+        if self._stop:
+            return
+        games = [game for part in parts for game in part]
+        held_out = [game for number, game in games if number % _HELD_OUT_EVERY == 1]
+        fresh = [game for number, game in games if number % _HELD_OUT_EVERY != 1]
+        self._keep("held_out", held_out, _KEPT_HELD_OUT)
+        self._keep("training", fresh, _KEPT)
+        self._fit(sum(len(game.labels) for game in fresh))
+        self._games = numbers.stop
+        moves = sum(len(game.labels) for _, game in games)
+        yield Round(len(numbers), moves, self._strength() | self._errors())
+
+    def snapshot(self) -> Arrays:
+        data = {
+            f"{use}_{k}": v for use, part in self._data.items() for k, v in part._asdict().items()
+        }
+        return self._descent.arrays() | data
+
+    def restore(self, arrays: Arrays, games: int) -> None:
+        self._descent.restore(arrays)
+        self._games = games
+        for use in self._data:
+            count = len(arrays[f"{use}_labels"])
+            self._data[use] = Labelled(
+                shaped(arrays[f"{use}_boards"], np.int64, count, FIELDS),
+                shaped(arrays[f"{use}_labels"], np.float32, count),
+            )
+
+    def save_model(self, path: Path, origin: Mapping[str, Any]) -> None:
+        save_arrays(path, "model", origin, self._descent.weights)
+
+    def _network(self) -> Any:
+        return network_of(self._descent.weights, self._method.layers, self._method.width)
+
+    def _player(self) -> Agent:
+        return NetworkAgent(
+            self._game, self._network(), Network.depth, Network.threshold, self._stop
+        )
+
+    def _label(self, numbers: range, playouts: int | None = None) -> list[tuple[int, Labelled]]:
+        room, name = np.zeros(MAX_LEGAL_MOVES, np.int32), self._method.labeller
+        explorer = Player(self._network(), _EXPLORER_NOISE, room)
+        value = explorer.value if name == "network" else FiveRules()
+        labeller = Player(value, float(name == "random"), room)
+        count = playouts or self._method.playouts
+        return [
+            (
+                n,
+                label_game(
+                    explorer,
+                    labeller,
+                    count,
+                    stream_seed(self._seed, n, "rollout"),
+                    self._stop.array,
+                ),
+            )
+            for n in numbers
+            if not self._stop
+        ]
+
+    def _keep(self, use: str, games: list[Labelled], most: int) -> None:
+        columns = zip(self._data[use], *games, strict=True)
+        self._data[use] = Labelled(*(np.concatenate(column)[-most:] for column in columns))
+
+    def _fit(self, new_positions: int) -> None:
+        boards, labels = self._data["training"]
+        random = np.random.default_rng(stream_seed(self._seed, self._games, "batches"))
+        size = gradient.BATCH * gradient.STEPS_A_CALL
+        for _ in range(math.ceil(new_positions * _USES / size)):
+            rows = random.integers(len(labels), size=size)
+            inputs = inputs_of(boards[rows])
+            for turn, order in enumerate(_INPUT_ORDERS):
+                inputs[turn::8] = inputs[turn::8, order]
+            self._descent.fit(inputs, labels[rows])
+
+    def _errors(self) -> dict[str, float]:
+        boards, labels = self._data["held_out"]
+        if not len(labels):
+            return {}
+        error = np.sqrt(np.mean((self._descent.predict(inputs_of(boards)) - labels) ** 2))
+        return {
+            "held_out_error": round(float(error), 4),
+            "error_of_mean": round(float(labels.std()), 4),
+        }
+
+    def _strength(self) -> dict[str, float]:
+        """The share of games that the agent `network` wins, in pairs that share an opening."""
+        player, games, shares = self._player(), self._method.test_games, {}
+        for name, rival in self._rivals.items():
+            wins = sum(self._wins(player, rival, number) for number in range(games))
+            if games and not self._stop:
+                shares[f"against_{name}"] = round(wins / games, 4)
+        return shares
+
+    def _wins(self, player: Agent, rival: Agent, number: int) -> bool:
+        seed, side = stream_seed(self._seed, self._games, f"test {number // 2}"), 1 + number % 2
+        state, _ = play_opening(self._game.start(), seed, self._game.opening_moves)
+        player.reset(seed + 1)
+        rival.reset(seed + 2)
+        while not (state.over or self._stop):
+            state = state.play((player if state.to_move == side else rival).choose(state))
+        return bool(state.winner == side)
