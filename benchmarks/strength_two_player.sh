@@ -14,6 +14,8 @@ for method in memory classifier selfplay; do
     done
 done
 plyground train santorini rollout --out "$1/rollout" --overwrite --minutes 10 --seed 1
-for rival in random heuristic; do
-    plyground match santorini "network:model=$1/rollout,label=network" $rival --games 1000 --seed 4001
+for views in 8 1; do
+    for rival in random heuristic; do
+        plyground match santorini "network:model=$1/rollout,views=$views" $rival --games 600 --seed 4001
+    done
 done

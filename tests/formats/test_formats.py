@@ -143,3 +143,12 @@ def test_a_match_replays_and_resumes(tmp_path):
     agents = "heuristic", "random", "mcts:simulations=9", "alphabeta:depth=1"
     assert len(plyground.match("santorini", *agents, games=2, out=run, resume=True).pairs) == 6
     assert list(plyground.load_records(run))[:3] == records
+
+
+def test_a_rollout_network_plays_as_it_did_and_resumes(tmp_path):
+    run = shutil.copytree(VERSION_1 / "rollout-santorini", tmp_path / "run")
+    position = "0120000300100000000000004/1/mortal:A5,B3/mortal:D2,C4"
+    moves = plyground.hint("santorini", position, f"network:model={run},depth=1,views=8").moves
+    assert (moves[0].value, moves[-1].value) == pytest.approx((0.45206, 0.32874), abs=1e-4)
+    method = "rollout:round_games=2,layers=1,width=2,test_games=0"
+    assert plyground.train("santorini", method, out=run, games=4, resume=True).resumed_from == 2

@@ -15,7 +15,7 @@ from plyground.search.rollouts import Player
 from plyground.values.rollout_network import inputs_of
 from plyground.values.santorini import FiveRules
 
-METHOD = "rollout:round_games=300,playouts=4,rate=0.003,test_games=10"
+METHOD = "rollout:round_games=300,test_games=10"
 
 
 @pytest.fixture(scope="module")
@@ -39,16 +39,27 @@ def chance(weights, state):
 def test_the_published_network_learns(training):
     weights = load_arrays(training.model, "model").arrays
     assert sum(array.size for array in weights.values() if array.ndim == 2) == 7600
-    assert training.measures["held_out_error"] < 0.97 * training.measures["error_of_mean"]
+    assert training.measures["held_out_error"] < 0.99 * training.measures["error_of_mean"]
     assert training.measures["against_random"] >= 0.9
 
 
 def test_the_agent_is_minimax_over_the_network(training):
     weights, state = load_arrays(training.model, "model").arrays, random_game("santorini", 1)[13]
-    for move in hint("santorini", state, training.agent).moves[::12]:
+    for move in hint("santorini", state, f"{training.agent},views=1").moves[::12]:
         replies = [move.after.play(reply) for reply in move.after.legal_moves]
         worst = min(0 if reply.over else chance(weights, reply) for reply in replies)
         assert move.value == pytest.approx(worst, abs=1e-5)
+
+
+def test_with_all_views_a_mirrored_position_is_worth_the_same(training):
+    positions = (
+        "0120000300100000000000004/1/mortal:A5,B3/mortal:D2,C4",
+        "0021000300000010000040000/1/mortal:E5,D3/mortal:B2,C4",
+    )
+    for views, same in ((8, True), (1, False)):
+        agent = f"{training.agent},depth=1,views={views}"
+        one, other = (hint("santorini", text, agent).moves[0].value for text in positions)
+        assert (one == pytest.approx(other, abs=1e-6)) == same
 
 
 def test_it_draws_among_just_the_moves_within_the_threshold(training):

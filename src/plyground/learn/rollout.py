@@ -4,6 +4,7 @@ A round plays some games, labels each of their positions with the share of playo
 wins, and lowers the network's squared error on the latest labels.
 """
 
+import copy
 import math
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -28,7 +29,13 @@ from plyground.learn import gradient
 from plyground.learn.rollout_games import FIELDS, Labelled, label_game
 from plyground.learn.run import MAX_GAMES, Round, with_games
 from plyground.search.rollouts import Player
-from plyground.values.rollout_network import MAX_LAYERS, MAX_WIDTH, inputs_of, network_of
+from plyground.values.rollout_network import (
+    MAX_LAYERS,
+    MAX_WIDTH,
+    SYMMETRIES,
+    inputs_of,
+    network_of,
+)
 from plyground.values.santorini import FiveRules
 
 _KEPT, _KEPT_HELD_OUT = 1_000_000, 20_000  # The latest positions.
@@ -36,11 +43,7 @@ _HELD_OUT_EVERY = 10  # Games.
 _USES = 24  # How often a position is drawn, on average, in one of its eight symmetries.
 _EXPLORER_NOISE = 0.6  # Careless games have more uneven positions, whose labels teach more.
 _GAMES_A_TASK = 20
-_GRID = np.arange(CELLS).reshape(5, 5)
-_CELL_ORDERS = np.array(
-    [np.rot90(g, turns).ravel() for g in (_GRID, _GRID.T) for turns in range(4)]
-)
-_INPUT_ORDERS = np.hstack([np.zeros((8, 1), int), 1 + _CELL_ORDERS, 1 + CELLS + _CELL_ORDERS])
+_INPUT_ORDERS = np.hstack([np.zeros((8, 1), int), 1 + SYMMETRIES, 1 + CELLS + SYMMETRIES])
 
 
 @dataclass(frozen=True)
@@ -106,13 +109,16 @@ class _Trainer:
         if self._stop:
             return
         games = [game for part in parts for game in part]
-        held_out = [game for number, game in games if number % _HELD_OUT_EVERY == 1]
-        fresh = [game for number, game in games if number % _HELD_OUT_EVERY != 1]
+        held_out = [g for n, g in zip(numbers, games, strict=True) if n % _HELD_OUT_EVERY == 1]
+        fresh = [g for n, g in zip(numbers, games, strict=True) if n % _HELD_OUT_EVERY != 1]
+        before = copy.copy(self._descent), dict(self._data)
         self._keep("held_out", held_out, _KEPT_HELD_OUT)
         self._keep("training", fresh, _KEPT)
         self._fit(sum(len(game.labels) for game in fresh))
-        self._games = numbers.stop
-        moves = sum(len(game.labels) for _, game in games)
+        if self._stop:  # Half a round would make the resumed run differ.
+            self._descent, self._data = before
+            return
+        self._games, moves = numbers.stop, sum(len(game.labels) for game in games)
         yield Round(len(numbers), moves, self._strength() | self._errors())
 
     def snapshot(self) -> Arrays:
@@ -138,30 +144,16 @@ class _Trainer:
         return network_of(self._descent.weights, self._method.layers, self._method.width)
 
     def _player(self) -> Agent:
-        return NetworkAgent(
-            self._game, self._network(), Network.depth, Network.threshold, self._stop
-        )
+        return NetworkAgent(Network(views=1), self._game, self._network(), self._stop)
 
-    def _label(self, numbers: range, playouts: int | None = None) -> list[tuple[int, Labelled]]:
+    def _label(self, numbers: range, playouts: int | None = None) -> list[Labelled]:
         room, name = np.zeros(MAX_LEGAL_MOVES, np.int32), self._method.labeller
         explorer = Player(self._network(), _EXPLORER_NOISE, room)
         value = explorer.value if name == "network" else FiveRules()
         labeller = Player(value, float(name == "random"), room)
-        count = playouts or self._method.playouts
-        return [
-            (
-                n,
-                label_game(
-                    explorer,
-                    labeller,
-                    count,
-                    stream_seed(self._seed, n, "rollout"),
-                    self._stop.array,
-                ),
-            )
-            for n in numbers
-            if not self._stop
-        ]
+        count, stop = playouts or self._method.playouts, self._stop.array
+        seeds = (stream_seed(self._seed, n, "rollout") for n in numbers if not self._stop)
+        return [label_game(explorer, labeller, count, seed, stop) for seed in seeds]
 
     def _keep(self, use: str, games: list[Labelled], most: int) -> None:
         columns = zip(self._data[use], *games, strict=True)
@@ -172,6 +164,8 @@ class _Trainer:
         random = np.random.default_rng(stream_seed(self._seed, self._games, "batches"))
         size = gradient.BATCH * gradient.STEPS_A_CALL
         for _ in range(math.ceil(new_positions * _USES / size)):
+            if self._stop:
+                return
             rows = random.integers(len(labels), size=size)
             inputs = inputs_of(boards[rows])
             for turn, order in enumerate(_INPUT_ORDERS):

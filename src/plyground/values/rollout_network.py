@@ -21,6 +21,8 @@ MAX_LAYERS, MAX_WIDTH = 8, 512
 _SIDE_SCALE, _HEIGHT_SCALE, _OCCUPANT_SCALE = 0.25, 0.5, 4.0
 _MIDDLE_HEIGHT = 1
 _LANES = 32  # Layers are padded to a multiple of this, so that no loop has a scalar tail.
+_GRID = np.arange(CELLS).reshape(5, 5)
+SYMMETRIES = np.array([np.rot90(g, turns).ravel() for g in (_GRID, _GRID.T) for turns in range(4)])
 Floats = NDArray[np.float32]
 
 
@@ -33,24 +35,39 @@ class RolloutNetwork(NamedTuple):
     output_weights: Floats
     output_bias: float
     values: Floats
+    views: int = 1
 
     def appraise(self, board: SantoriniBoard) -> float:
-        """The chance of winning less a half, so that its negative is the other side's."""
-        inputs = self.values[0]
-        inputs[0] = _SIDE_SCALE * board.side
-        for cell in range(CELLS):
-            level = height(board, cell) + (board.domes >> cell & 1)
-            occupant = (board.own >> cell & 1) - (board.other >> cell & 1)
-            inputs[1 + cell] = _HEIGHT_SCALE * (level - _MIDDLE_HEIGHT)
-            inputs[1 + CELLS + cell] = _OCCUPANT_SCALE * occupant
-        for layer in range(len(self.weights)):
-            _feed(
-                self.values[layer], self.weights[layer], self.biases[layer], self.values[layer + 1]
-            )
-        last, total = self.values[len(self.weights)], self.output_bias
-        for neuron in range(len(self.output_weights)):
-            total += last[neuron] * self.output_weights[neuron]
-        return 0.5 * math.tanh(0.5 * total)
+        """The chance of winning less a half, so that its negative is the other side's.
+
+        The board is shown in its first `views` symmetries, whose errors partly cancel.
+        """
+        total = 0.0
+        for view in range(self.views):
+            _show(board, SYMMETRIES[view], self.values[0])
+            total += _log_odds(self)
+        return 0.5 * math.tanh(0.5 * total / self.views)
+
+
+@inlined
+def _show(board: SantoriniBoard, cells: NDArray[np.int64], inputs: Floats) -> None:
+    inputs[0] = _SIDE_SCALE * board.side
+    for place in range(CELLS):
+        cell = cells[place]
+        level = height(board, cell) + (board.domes >> cell & 1)
+        occupant = (board.own >> cell & 1) - (board.other >> cell & 1)
+        inputs[1 + place] = _HEIGHT_SCALE * (level - _MIDDLE_HEIGHT)
+        inputs[1 + CELLS + place] = _OCCUPANT_SCALE * occupant
+
+
+@inlined
+def _log_odds(network: RolloutNetwork) -> float:
+    values, layers, total = network.values, len(network.weights), network.output_bias
+    for layer in range(layers):
+        _feed(values[layer], network.weights[layer], network.biases[layer], values[layer + 1])
+    for neuron in range(len(network.output_weights)):
+        total += values[layers, neuron] * network.output_weights[neuron]
+    return total
 
 
 @inlined

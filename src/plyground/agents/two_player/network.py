@@ -19,19 +19,19 @@ class Network(TrainedRecipe):
     """Minimax over a network's chance of winning, choosing at random among near-equal moves."""
 
     depth: int = option(2, "Plies to look ahead.", DEPTH_LIMITS)
-    threshold: float = option(0.01, "How far below the best chance a move may be.", (0, 1))
+    threshold: float = option(0.002, "How far below the best chance a move may be.", (0, 1))
+    views: int = option(8, "Symmetries of the board over which the network is averaged.", (1, 8))
 
     def build(self, game: Any, stop: StopFlag) -> Agent:
         network = load_network(self.path("rollout", "santorini"))
-        return NetworkAgent(game, network, self.depth, self.threshold, stop)
+        return NetworkAgent(self, game, network, stop)
 
 
 class NetworkAgent(Agent):
-    def __init__(
-        self, game: Any, network: RolloutNetwork, depth: int, threshold: float, stop: StopFlag
-    ) -> None:
-        self._game, self._threshold, self._stream = game, threshold, Stream(0)
-        self._search = Deepening(network, Limits(depth), stop, compiled=True)
+    def __init__(self, recipe: Network, game: Any, network: RolloutNetwork, stop: StopFlag) -> None:
+        self._game, self._threshold, self._stream = game, recipe.threshold, Stream(0)
+        value = network._replace(views=recipe.views)
+        self._search = Deepening(value, Limits(recipe.depth), stop, compiled=True)
         self._search.prepare(game.start())
 
     def reset(self, seed: int) -> None:

@@ -65,6 +65,14 @@ class Played(NamedTuple):
 
 
 def play_batch(batch: Batch) -> Played:
+    try:
+        return _play_batch(batch)
+    finally:
+        if batch.terms.stop:  # The referee may have cleared up before these seats were taken.
+            _leave((batch.run_id, threading.get_ident()))
+
+
+def _play_batch(batch: Batch) -> Played:
     rows, steps, faults = [], [], {}
     seeds, began = _seeds(batch.seed, batch.numbers), time.perf_counter()
     with contextlib.suppress(Interrupted):
@@ -84,9 +92,14 @@ def play_batch(batch: Batch) -> Played:
 
 def leave_seats(run_id: str) -> None:
     """End the agents' processes that threads of this process started for a run."""
-    for key in [key for key in list(_seats) if key[0] == run_id]:
-        for seat in list(_seats.pop(key, {}).values()):
-            seat.close()
+    for key in list(_seats):
+        if key[0] == run_id:
+            _leave(key)
+
+
+def _leave(key: tuple[str, int]) -> None:
+    for seat in list(_seats.pop(key, {}).values()):
+        seat.close()
 
 
 def _seeds(seed: int, numbers: range) -> NDArray[np.uint64]:
@@ -108,8 +121,7 @@ def _take_seats(batch: Batch) -> list[Seat]:
     thread, game, stop = threading.get_ident(), batch.starts[0].game, batch.terms.stop
     for run_id, holder in list(_seats):
         if holder == thread and run_id != batch.run_id:  # In a worker of the caller's executor.
-            for seat in _seats.pop((run_id, thread), {}).values():
-                seat.close()
+            _leave((run_id, thread))
     seats = _seats.setdefault((batch.run_id, thread), {})
     for label in seats.keys() - {entrant.label for entrant in batch.entrants}:
         seats.pop(label).close()
