@@ -14,8 +14,9 @@ PRELUDE = """
 import json, os, subprocess, sys, time
 def say(text): print(text, flush=True)
 def note(text): print(text, file=open(sys.argv[1], "a"))
-def best(move, trigger="improvement"):
-    say(json.dumps({"type": "best_move", "trigger": trigger, "meta": {"action_str": move}}))
+def best(move, trigger="improvement", position=None):
+    report = {"type": "best_move", "trigger": trigger, "original_str": position}
+    say(json.dumps(report | {"meta": {"action_str": move}}))
 note(f"pid {os.getpid()}")
 for line in sys.stdin:
     note(line.strip())
@@ -68,6 +69,17 @@ def test_the_last_best_move_before_pong_is_played(fake):
     )
     assert hint("santorini", FLAT, spec).best == "B3>B4^A3"
     assert fake.heard() == ["ping", f"set_position {FLAT}", "stop", "ping"]
+
+
+def test_a_late_report_on_another_position_is_not_played(fake):
+    spec = fake(
+        "engine:time=0.01,",
+        "if word == 'set_position': best('A1>A2#', 'end_of_line', 'an earlier one')",
+        "if word == 'set_position': best('B3>B2^B1', position=line.split()[1])",
+        "if word == 'stop': best('A1>B1#', 'stop_flag', 'an earlier one')",
+        "if word == 'ping': say('pong')",
+    )
+    assert hint("santorini", FLAT, spec).best == "B3>B2^B1"
 
 
 @pytest.mark.parametrize(

@@ -15,12 +15,12 @@ from plyground.search.rollouts import Player
 from plyground.values.rollout_network import inputs_of
 from plyground.values.santorini import FiveRules
 
-METHOD = "rollout:round_games=300,test_games=10"
+METHOD = "rollout:round_games=600,test_games=10"
 
 
 @pytest.fixture(scope="module")
 def training(tmp_path_factory):
-    return train("santorini", METHOD, out=tmp_path_factory.mktemp("rollout"), games=600, jobs=2)
+    return train("santorini", METHOD, out=tmp_path_factory.mktemp("rollout"), games=1200, jobs=2)
 
 
 def chance(weights, state):
@@ -97,8 +97,8 @@ def test_the_symmetries_are_the_boards_own():
 
 def test_a_resumed_run_gives_the_same_model_with_any_workers(training, tmp_path):
     train("santorini", METHOD, out=tmp_path, games=1, jobs=1)
-    resumed = train("santorini", METHOD, out=tmp_path, games=600, jobs=3, resume=True)
-    assert (resumed.resumed_from, resumed.model.read_bytes()) == (300, training.model.read_bytes())
+    resumed = train("santorini", METHOD, out=tmp_path, games=1200, jobs=3, resume=True)
+    assert (resumed.resumed_from, resumed.model.read_bytes()) == (600, training.model.read_bytes())
 
 
 def test_playing_needs_no_jax_and_training_says_what_to_install(training, tmp_path, monkeypatch):

@@ -1,7 +1,8 @@
 """Santorini engines that speak the JSON lines of JPricey/santorini-ai.
 
 After `set_position` the engine reports each better move that it finds, until `stop`. The last one
-before it answers a `ping` is its choice.
+before it answers a `ping` is its choice. Its search runs in a thread of its own, so a report on the
+position before may still come after that.
 """
 
 import json
@@ -32,38 +33,37 @@ class _Agent(EngineAgent):
         self._seconds = recipe.time
 
     def greet(self, engine: Engine) -> None:
-        _last_report(engine, "ping", None)
+        _last_report(engine, None, None)
 
     def ask(self, engine: Engine, state: Any) -> str:
-        question, deadline = f"set_position {state}", time.monotonic() + self._seconds
-        engine.send(question)
+        position, deadline = str(state), time.monotonic() + self._seconds
+        engine.send(f"set_position {position}")
         report = None
         while not (report and report.get("trigger") == "end_of_line"):  # It has proved the result.
             line = engine.receive_before(deadline)
             if line is None and report:
                 break
             # Past its time, an engine that has named no move yet is waited for.
-            report = _report(engine.receive() if line is None else line, question) or report
+            report = _report(engine.receive() if line is None else line, position) or report
         engine.send("stop")
-        report = _last_report(engine, question, report)
-        return str(report["meta"]["action_str"])
+        return str(_last_report(engine, position, report)["meta"]["action_str"])
 
 
-def _last_report(engine: Engine, question: str, report: Any) -> Any:
+def _last_report(engine: Engine, position: str | None, report: Any) -> Any:
     engine.send("ping")
     while (line := engine.receive()) != "pong":
-        report = _report(line, question) or report
+        report = _report(line, position) or report
     return report
 
 
-def _report(line: str, question: str) -> Any:
-    """A message that names a best move, or None for any other."""
+def _report(line: str, position: str | None) -> Any:
+    """A message that names a best move in this position, or None for any other."""
     try:
         message = json.loads(line)
-        if message["type"] != "best_move":
+        if message["type"] != "best_move" or message.get("original_str") not in (None, position):
             return None
         if isinstance(message["meta"]["action_str"], str):
             return message
     except (ValueError, LookupError, TypeError, RecursionError):
         pass
-    raise nonsense(line, question)
+    raise nonsense(line, f"set_position {position}" if position else "ping")
