@@ -20,8 +20,9 @@ from plyground.agents.ntuple import NTuple
 from plyground.agents.perfect import Perfect, solve_state
 from plyground.agents.snake import Snake
 from plyground.agents.two_player import perfect
-from plyground.agents.two_player.alphabeta import AlphaBeta, BestSearch, Heuristic
-from plyground.agents.two_player.endgame import BestOthello, solve_othello
+from plyground.agents.two_player.alphabeta import AlphaBeta, Heuristic
+from plyground.agents.two_player.best import BestSearch
+from plyground.agents.two_player.endgame import solve_othello
 from plyground.agents.two_player.learned import Classifier, Memory, SelfPlay
 from plyground.agents.two_player.mcts import TreeSearch
 from plyground.agents.two_player.network import Network
@@ -43,6 +44,7 @@ from plyground.learn.classifier import FitClassifier
 from plyground.learn.evolve import Evolve
 from plyground.learn.forest import FitForest
 from plyground.learn.memory import RememberWins
+from plyground.learn.nnue import FitNnue
 from plyground.learn.rollout import Rollout
 from plyground.learn.run import Method
 from plyground.learn.selfplay import LearnBySelfPlay
@@ -102,10 +104,14 @@ _GAMES = {
         Santorini,
         perfect.solve_santorini,
         {"best": BestSearch, "heuristic": Heuristic, "network": Network, "engine": SantoriniAi},
+        nnue=(FitNnue, "best"),
         rollout=(Rollout, "network"),
     ),
     "othello": _for_two(
-        Othello, solve_othello, {"best": BestOthello, "heuristic": Heuristic, "gtp": Gtp}
+        Othello,
+        solve_othello,
+        {"best": BestSearch, "heuristic": Heuristic, "gtp": Gtp},
+        nnue=(FitNnue, "best"),
     ),
 }
 _KINDS = (UserGame, *(entry.game for entry in _GAMES.values()))

@@ -16,6 +16,7 @@ from plyground.core.intrinsics import trailing_zeros
 from plyground.core.seeding import text_digest
 
 MAX_LEGAL_MOVES = 4096
+CALM, CAN_WIN, THREATENED = range(3)
 Moves = NDArray[np.int32]
 
 
@@ -47,6 +48,16 @@ class Board(Protocol):
         """A quick guess at which moves a search should try first. More is sooner."""
 
 
+class TacticalBoard(Board, Protocol):
+    """What the selective search also needs. Its turns alternate, since a pass is a move."""
+
+    def urgency(self) -> int:
+        """`CAN_WIN` in one move, `THREATENED` with such a win, or `CALM` if neither is known."""
+
+    def fill_defences(self, moves: Moves) -> int:
+        """Write the moves that meet every threat, and return how many there are."""
+
+
 @inlined
 def fill_bits(bits: int, base: int, moves: Moves, count: int) -> int:
     """After `count` moves, write `base` plus the place of each set bit. Returns the new count."""
@@ -59,14 +70,14 @@ def fill_bits(bits: int, base: int, moves: Moves, count: int) -> int:
 
 @inlined
 def take_best(moves: Moves, ranks: NDArray[np.float64], first: int, count: int) -> int:
-    """The best move from `first` on. Sorting them all would be wasted on an early cut-off."""
+    """Bring forward the best move from `first` on. Sorting would be wasted on an early cut-off."""
     best = first
     for number in range(first + 1, count):
         if ranks[number] > ranks[best]:
             best = number
-    move = moves[best]
-    moves[best], ranks[best] = moves[first], ranks[first]
-    return int(move)
+    moves[best], moves[first] = moves[first], moves[best]
+    ranks[best], ranks[first] = ranks[first], ranks[best]
+    return int(moves[first])
 
 
 @kernel

@@ -90,6 +90,7 @@ class TicTacToe(BuiltinGame):
 
     name: ClassVar = "tictactoe"
     move_codes: ClassVar = 9
+    most_moves: ClassVar = 9
     longest_game: ClassVar = 9
     opening_moves: ClassVar = 1  # A second random move may already lose by force.
     player_names: ClassVar = ("X", "O")

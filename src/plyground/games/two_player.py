@@ -136,6 +136,7 @@ class BuiltinGame(Settings, TwoPlayerGame):
     compiled: ClassVar = True
     name: ClassVar[str]
     move_codes: ClassVar[int]  # Every move is a number below this.
+    most_moves: ClassVar[int]  # No position has more.
     longest_game: ClassVar[int]  # No game has more plies.
 
     def __str__(self) -> str:

@@ -15,7 +15,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from plyground.agents.two_player.alphabeta import Heuristic
-from plyground.agents.two_player.network import Network, NetworkAgent
+from plyground.agents.two_player.network import Network
 from plyground.agents.two_player.random_player import RandomMoves
 from plyground.core.agent import Agent
 from plyground.core.models import Arrays, save_arrays, shaped
@@ -30,10 +30,12 @@ from plyground.learn.rollout_games import FIELDS, Labelled, label_game
 from plyground.learn.run import MAX_GAMES, Round, with_games
 from plyground.search.rollouts import Player
 from plyground.values.rollout_network import (
+    INPUTS,
     MAX_LAYERS,
     MAX_WIDTH,
     SYMMETRIES,
     inputs_of,
+    layer_shapes,
     network_of,
 )
 from plyground.values.santorini import FiveRules
@@ -43,6 +45,7 @@ _HELD_OUT_EVERY = 10  # Games.
 _USES = 24  # How often a position is drawn, on average, in one of its eight symmetries.
 _EXPLORER_NOISE = 0.6  # Careless games have more uneven positions, whose labels teach more.
 _GAMES_A_TASK = 20
+_BATCH, _STEPS_A_CALL, _MEAN_STEPS = 256, 32, 5000
 _INPUT_ORDERS = np.hstack([np.zeros((8, 1), int), 1 + SYMMETRIES, 1 + CELLS + SYMMETRIES])
 
 
@@ -84,9 +87,7 @@ class _Trainer:
     def __init__(self, method: Rollout, game: Any, seed: int, jobs: int, stop: StopFlag) -> None:
         self._method, self._game, self._seed = method, game, seed
         self._jobs, self._stop, self._games = jobs, stop, 0
-        self._descent = gradient.Descent(
-            method.layers, method.width, method.rate, stream_seed(seed, 0, "weights")
-        )
+        self._descent = _new_descent(method, stream_seed(seed, 0, "weights"))
         nothing = Labelled(np.zeros((0, FIELDS), np.int64), np.zeros(0, np.float32))
         self._data = {"training": nothing, "held_out": nothing}
         self._label(range(1), playouts=1)  # So that no clock counts compiling.
@@ -144,7 +145,7 @@ class _Trainer:
         return network_of(self._descent.weights, self._method.layers, self._method.width)
 
     def _player(self) -> Agent:
-        return NetworkAgent(Network(views=1), self._game, self._network(), self._stop)
+        return Network(views=1).playing(self._game, self._network(), self._stop)
 
     def _label(self, numbers: range, playouts: int | None = None) -> list[Labelled]:
         room, name = np.zeros(MAX_LEGAL_MOVES, np.int32), self._method.labeller
@@ -162,7 +163,7 @@ class _Trainer:
     def _fit(self, new_positions: int) -> None:
         boards, labels = self._data["training"]
         random = np.random.default_rng(stream_seed(self._seed, self._games, "batches"))
-        size = gradient.BATCH * gradient.STEPS_A_CALL
+        size = _BATCH * _STEPS_A_CALL
         for _ in range(math.ceil(new_positions * _USES / size)):
             if self._stop:
                 return
@@ -170,15 +171,16 @@ class _Trainer:
             inputs = inputs_of(boards[rows])
             for turn, order in enumerate(_INPUT_ORDERS):
                 inputs[turn::8] = inputs[turn::8, order]
-            self._descent.fit(inputs, labels[rows])
+            steps = _STEPS_A_CALL, _BATCH
+            self._descent.descend(inputs.reshape(*steps, INPUTS), labels[rows].reshape(steps))
 
     def _errors(self) -> dict[str, float]:
         boards, labels = self._data["held_out"]
         if not len(labels):
             return {}
-        error = np.sqrt(np.mean((self._descent.predict(inputs_of(boards)) - labels) ** 2))
+        error = math.sqrt(self._descent.loss(inputs_of(boards), labels))
         return {
-            "held_out_error": round(float(error), 4),
+            "held_out_error": round(error, 4),
             "error_of_mean": round(float(labels.std()), 4),
         }
 
@@ -199,3 +201,20 @@ class _Trainer:
         while not (state.over or self._stop):
             state = state.play((player if state.to_move == side else rival).choose(state))
         return bool(state.winner == side)
+
+
+def _new_descent(method: Rollout, seed: int) -> gradient.Descent:
+    random, shapes = np.random.default_rng(seed), layer_shapes(method.layers, method.width)
+    # He's scale for the weights, and zero for the biases.
+    spreads = {name: (2 / shape[0]) ** 0.5 * (len(shape) - 1) for name, shape in shapes.items()}
+    first = {name: random.normal(0, spreads[name], shape) for name, shape in shapes.items()}
+    batches = np.zeros((_STEPS_A_CALL, _BATCH, INPUTS), np.float32)
+    return gradient.Descent(first, _chances, method.rate, _MEAN_STEPS, (batches, batches[..., 0]))
+
+
+def _chances(numpy: Any, weights: Any, values: Any) -> Any:
+    layers = len(weights) // 2 - 1
+    for layer in range(layers + 1):
+        values = values @ weights[f"weights_{layer}"] + weights[f"biases_{layer}"]
+        values = numpy.maximum(values, 0) if layer < layers else values
+    return 0.5 + 0.5 * numpy.tanh(0.5 * values[:, 0])

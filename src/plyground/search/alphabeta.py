@@ -22,10 +22,8 @@ NO_MOVE = -1
 # The places of `Search.counts`. A guess is a score that came from the value and not from an end.
 NODES, NODE_LIMIT, GUESSES, ABORTED, AGE, GAME = range(6)
 _TO_THE_END = MAX_DEPTH + 1  # The depth of an entry that rests on no guess.
-_EXACT, _AT_LEAST, _AT_MOST = range(3)
-_LOOK_AHEAD_DEPTH = (
-    4  # From here, asking the value about each child orders moves well enough to pay.
-)
+EXACT, AT_LEAST, AT_MOST = range(3)
+_LOOK_AHEAD_DEPTH = 4  # From here, it pays to order moves by the value of each child.
 _ENTRY = np.dtype(
     [
         ("key", np.int64),
@@ -53,8 +51,13 @@ class Search(NamedTuple):
     timeout: NDArray[np.uint8]
 
 
-def new_search(table_bits: int, stop: NDArray[np.uint8], timeout: NDArray[np.uint8]) -> Search:
-    by_ply = MAX_DEPTH + 2, MAX_LEGAL_MOVES
+def new_search(
+    table_bits: int,
+    stop: NDArray[np.uint8],
+    timeout: NDArray[np.uint8],
+    most_moves: int = MAX_LEGAL_MOVES,
+) -> Search:
+    by_ply = MAX_DEPTH + 2, most_moves
     table, lines = np.zeros(2**table_bits, _ENTRY), np.zeros(by_ply[::-1], np.int32)
     moves, counts = np.zeros(by_ply, np.int32), np.zeros(GAME + 1, np.int64)
     return Search(table, moves, np.zeros(by_ply), lines, counts, stop, timeout)
@@ -80,7 +83,7 @@ def search_root(
         search.ranks[0, number] = score
         alpha = max(alpha, score - window)
         if window:
-            _write_line(search, child, depth - 1, search.lines[number])
+            write_line(search, child, depth - 1, search.lines[number])
     return count
 
 
@@ -92,28 +95,26 @@ def _negamax(
     counts[NODES] += 1
     if depth == 0:
         if board.is_over():
-            return _final_score(board, ply)
+            return final_score(board, ply)
         counts[GUESSES] += 1
         return value.appraise(board)
-    if is_set(search.timeout) or is_set(search.stop) or counts[NODES] > counts[NODE_LIMIT]:
+    if must_stop(search):
         counts[ABORTED] = 1
         return 0.0
 
-    place, key = _look_up(search, board)
+    place, key = look_up(search, board)
     entry = search.table[place]
     first = NO_MOVE
     if entry["key"] == key:
-        first, score = int(entry["move"]), _shifted(entry["score"], -ply)
-        bound = entry["bound"]
-        decides = bound == _EXACT or (score >= beta if bound == _AT_LEAST else score <= alpha)
-        if entry["depth"] >= depth and decides:
+        first, score = int(entry["move"]), shifted(entry["score"], -ply)
+        if entry["depth"] >= depth and decides(entry["bound"], score, alpha, beta):
             counts[GUESSES] += entry["depth"] != _TO_THE_END
             return score
 
     moves, ranks = search.moves[ply], search.ranks[ply]
     count = board.fill_moves(moves)
     if count == 0:
-        return _final_score(board, ply)
+        return final_score(board, ply)
     for number in range(count):
         move = moves[number]
         ranks[number] = UNBOUNDED if move == first else _rank(value, board, move, depth)
@@ -132,16 +133,47 @@ def _negamax(
             if alpha >= beta or best == WIN - ply - 1:
                 break
 
-    if entry["age"] != counts[AGE] or entry["key"] == key or entry["depth"] <= depth:
-        entry["key"], entry["age"], entry["move"] = key, counts[AGE], best_move
-        entry["score"] = _shifted(best, ply)
-        entry["depth"] = depth if counts[GUESSES] > guesses else _TO_THE_END
-        entry["bound"] = _AT_LEAST if best >= beta else _AT_MOST if best <= floor else _EXACT
+    depths = depth, depth if counts[GUESSES] > guesses else _TO_THE_END
+    remember(search, place, key, best_move, depths, shifted(best, ply), bound_of(best, floor, beta))
     return best
 
 
 @inlined
-def _look_up(search: Search, board: Board) -> tuple[int, int]:
+def must_stop(search: Search) -> bool:
+    spent = search.counts[NODES] > search.counts[NODE_LIMIT]
+    return bool(is_set(search.timeout) or is_set(search.stop) or spent)
+
+
+@inlined
+def decides(bound: int, score: float, alpha: float, beta: float) -> bool:
+    """Whether an entry of the table says all that a search of this window would."""
+    return bound == EXACT or (score >= beta if bound == AT_LEAST else score <= alpha)
+
+
+@inlined
+def remember(
+    search: Search,
+    place: int,
+    key: int,
+    move: int,
+    depths: tuple[int, int],
+    score: float,
+    bound: int,
+) -> None:
+    """`depths` are the one that was searched, and the one to which the score holds."""
+    entry, age = search.table[place], search.counts[AGE]
+    if entry["age"] != age or entry["key"] == key or entry["depth"] <= depths[0]:
+        entry["key"], entry["age"], entry["move"] = key, age, move
+        entry["score"], entry["depth"], entry["bound"] = score, depths[1], bound
+
+
+@inlined
+def bound_of(score: float, alpha: float, beta: float) -> int:
+    return AT_LEAST if score >= beta else AT_MOST if score <= alpha else EXACT
+
+
+@inlined
+def look_up(search: Search, board: Board) -> tuple[int, int]:
     """A place in the table, and a key.
 
     The key holds the game's number, so that no game depends on those played before it.
@@ -151,13 +183,13 @@ def _look_up(search: Search, board: Board) -> tuple[int, int]:
 
 
 @inlined
-def _final_score(board: Board, ply: int) -> float:
+def final_score(board: Board, ply: int) -> float:
     result = board.result() * board.mover()
     return WIN - ply if result > 0 else ply - WIN if result < 0 else 0.0
 
 
 @inlined
-def _shifted(score: float, plies: int) -> float:
+def shifted(score: float, plies: int) -> float:
     """The table counts the plies to an end from its own position, and not from the root."""
     if abs(score) < PROVEN:
         return score
@@ -175,13 +207,13 @@ def _rank(value: BoardValue, board: Board, move: int, depth: int) -> float:
 
 
 @inlined
-def _write_line(search: Search, board: Board, depth: int, line: Moves) -> None:
+def write_line(search: Search, board: Board, depth: int, line: Moves) -> None:
     """Follow the table's exact entries, as far as they go."""
     length = 0
     while length < MAX_DEPTH:
-        place, key = _look_up(search, board)
+        place, key = look_up(search, board)
         entry = search.table[place]
-        if entry["key"] != key or entry["bound"] != _EXACT:
+        if entry["key"] != key or entry["bound"] != EXACT:
             break
         if length >= depth and entry["depth"] != _TO_THE_END:
             break

@@ -7,8 +7,8 @@ import numpy as np
 
 from plyground.core.plain import plain
 from plyground.core.threads import StopFlag
-from plyground.games.board import PlainBoard, survey
-from plyground.search import alphabeta
+from plyground.games.board import MAX_LEGAL_MOVES, PlainBoard, survey
+from plyground.search import alphabeta, selective
 from plyground.search.alphabeta import ABORTED, AGE, GAME, GUESSES, NODE_LIMIT, NODES, PROVEN, WIN
 
 EVERY_MOVE = math.inf
@@ -41,12 +41,19 @@ class Findings(NamedTuple):
 class Deepening:
     """A search and its table, for one thread. Unless `compiled`, it runs as plain Python."""
 
-    def __init__(self, value: Any, limits: Limits, stop: StopFlag, compiled: bool) -> None:
+    def __init__(
+        self,
+        value: Any,
+        limits: Limits,
+        stop: StopFlag,
+        compiled: bool,
+        most_moves: int = MAX_LEGAL_MOVES,
+    ) -> None:
         self._value, self._limits, self._compiled = value, limits, compiled
         self._root = (alphabeta if compiled else plain(alphabeta)).search_root
         self._timeout = StopFlag()
         bits = _SMALL_TABLE_BITS if limits.depth <= _SMALL_DEPTH else _TABLE_BITS
-        self._search = alphabeta.new_search(bits, stop.array, self._timeout.array)
+        self._search = alphabeta.new_search(bits, stop.array, self._timeout.array, most_moves)
 
     def forget(self) -> None:
         self._search.counts[GAME] += 1
@@ -105,6 +112,18 @@ class Deepening:
             state = state.play(names[-1]) if names and not self._compiled else state
             names.append(state.game.move_name(code) if self._compiled else state.legal_moves[code])
         return names[0], score + 0.0, tuple(names)
+
+
+class SelectiveDeepening(Deepening):
+    """The selective search in place of plain alpha-beta."""
+
+    def __init__(self, game: Any, guide: selective.Guide, limits: Limits, stop: StopFlag) -> None:
+        super().__init__(guide, limits, stop, True, game.most_moves)
+        self._root = selective.search_root
+
+    def forget(self) -> None:
+        super().forget()
+        self._value.killers[:] = alphabeta.NO_MOVE
 
 
 def plies_to_end(score: float) -> int | None:

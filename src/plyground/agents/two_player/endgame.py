@@ -1,14 +1,14 @@
 """Exact Othello: `solve`, and the last moves of `best`."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Any
 
-from plyground.agents.two_player.alphabeta import BEST_NODES, AlphaBeta, BestSearch
 from plyground.core.agent import Agent, MoveValue
 from plyground.core.errors import Interrupted, SpecError
 from plyground.core.threads import StopFlag
 from plyground.games.two_player import check_unfinished
+from plyground.search.deepening import Limits
 from plyground.search.othello_endgame import Endgame
 
 MAX_EMPTY_CELLS = 30
@@ -35,27 +35,22 @@ def solve_othello(state: Any, stop: StopFlag) -> tuple[float, str | None]:
     return float(bounds.low), state.game.move_name(bounds.move)
 
 
-@dataclass(frozen=True)
-class BestOthello(BestSearch):
-    """The strongest player here: alpha-beta over a million positions, and an exact endgame."""
+class EndgameAgent(Agent):
+    """It searches as `searcher` would, until the limits allow the game to be solved."""
 
-    def build(self, game: Any, stop: StopFlag) -> Agent:
-        return _EndgameAgent(self, game, stop)
-
-
-class _EndgameAgent(Agent):
-    def __init__(self, recipe: BestOthello, game: Any, stop: StopFlag) -> None:
-        depth, self._seconds, nodes = recipe.limits(BEST_NODES)
+    def __init__(
+        self, game: Any, searcher: Callable[[Limits], Agent], limits: Limits, stop: StopFlag
+    ) -> None:
+        depth, self._seconds, nodes = limits
         self._game, self._timeout = game, StopFlag()
         self._nodes = nodes and nodes * _SOLVER_NODES_A_NODE
         affordable = min(self._nodes or math.inf, (self._seconds or math.inf) * _NODES_A_SECOND)
         self._reach = min(depth, math.log(affordable, _GROWTH))
-        self._search = AlphaBeta(depth, self._seconds, nodes).build(game, stop)
-        self._fallback = AlphaBeta(
-            depth,
-            self._seconds and max(self._seconds * _SEARCH_SHARE, 0.001),
-            nodes and math.ceil(nodes * _SEARCH_SHARE),
-        ).build(game, stop)
+        seconds = self._seconds and self._seconds * _SEARCH_SHARE
+        self._search = searcher(limits)
+        self._fallback = searcher(
+            Limits(depth, seconds, nodes and math.ceil(nodes * _SEARCH_SHARE))
+        )
         self._solver = Endgame(_PLAYING_TABLE_BITS, stop, self._timeout)
 
     def reset(self, seed: int) -> None:

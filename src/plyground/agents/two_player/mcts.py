@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
-from plyground.agents.two_player.alphabeta import verdict_text
+from plyground.agents.two_player.searching import verdict_text
 from plyground.core.agent import Agent, MoveValue
 from plyground.core.options import option
 from plyground.core.plain import plain

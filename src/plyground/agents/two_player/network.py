@@ -4,13 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from plyground.agents.builtin import TrainedRecipe
-from plyground.agents.two_player.alphabeta import DEPTH_LIMITS, verdict_text
-from plyground.core.agent import Agent, MoveValue
+from plyground.agents.two_player.searching import DEPTH_LIMITS, SearchAgent
+from plyground.core.agent import Agent
 from plyground.core.options import option
-from plyground.core.seeding import Stream
 from plyground.core.threads import StopFlag
-from plyground.games.two_player import check_unfinished
-from plyground.search.deepening import EVERY_MOVE, Deepening, Limits, plies_to_end
+from plyground.search.deepening import Deepening, Limits
 from plyground.values.rollout_network import RolloutNetwork, load_network
 
 
@@ -23,36 +21,13 @@ class Network(TrainedRecipe):
     views: int = option(8, "Symmetries of the board over which the network is averaged.", (1, 8))
 
     def build(self, game: Any, stop: StopFlag) -> Agent:
-        network = load_network(self.path("rollout", "santorini"))
-        return NetworkAgent(self, game, network, stop)
+        return self.playing(game, load_network(self.path("rollout", "santorini")), stop)
+
+    def playing(self, game: Any, network: RolloutNetwork, stop: StopFlag) -> Agent:
+        value = network._replace(views=self.views)
+        search = Deepening(value, Limits(self.depth), stop, compiled=True)
+        return SearchAgent(game, search, _chance, self.threshold)
 
 
-class NetworkAgent(Agent):
-    def __init__(self, recipe: Network, game: Any, network: RolloutNetwork, stop: StopFlag) -> None:
-        self._game, self._threshold, self._stream = game, recipe.threshold, Stream(0)
-        value = network._replace(views=recipe.views)
-        self._search = Deepening(value, Limits(recipe.depth), stop, compiled=True)
-        self._search.prepare(game.start())
-
-    def reset(self, seed: int) -> None:
-        self._search.forget()
-        self._stream = Stream(seed)
-
-    def choose(self, state: Any) -> str:
-        check_unfinished(state, self._game)
-        near = self._search.run(state, self._threshold).moves
-        return near[self._stream.below(len(near))].move
-
-    def analyse(self, state: Any) -> list[MoveValue]:
-        if state.over:
-            return []
-        check_unfinished(state, self._game)
-        found, values = self._search.run(state, EVERY_MOVE), []
-        for move, score, line in found.moves:
-            plies = plies_to_end(score)
-            reason = f"the chance of winning, at depth {found.depth}"
-            chance = float(score > 0) if plies else score + 0.5
-            values.append(
-                MoveValue(move, chance, verdict_text(score, plies) if plies else reason, line=line)
-            )
-        return values
+def _chance(score: float) -> tuple[float, str]:
+    return min(max(score + 0.5, 0.0), 1.0), "the chance of winning, at depth {depth}"

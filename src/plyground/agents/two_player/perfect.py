@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
-from plyground.agents.two_player.alphabeta import verdict_text
+from plyground.agents.two_player.levels import SMALL_GAME_SLIPS, Slipping, level_option
 from plyground.agents.two_player.mcts import TreeSearch
+from plyground.agents.two_player.searching import verdict_text
 from plyground.core.agent import Agent, MoveValue
 from plyground.core.errors import Interrupted, SpecError
 from plyground.core.options import option
@@ -36,8 +37,13 @@ class BestOfSmallGame(BuiltinRecipe):
     """perfect if the game has at most 10,000 positions, and otherwise mcts."""
 
     time: float | None = option(None, "Seconds a move, for mcts.", TIME_LIMITS)
+    level: int | None = level_option()
 
     def build(self, game: Any, stop: StopFlag) -> Agent:
+        agent = self._at_full_strength(game, stop)
+        return Slipping(game, agent, SMALL_GAME_SLIPS[self.level - 1]) if self.level else agent
+
+    def _at_full_strength(self, game: Any, stop: StopFlag) -> Agent:
         with contextlib.suppress(TooLargeError):
             return _PerfectAgent(game, stop, solve_from(game.start(), stop, _QUICKLY_SOLVED))
         return TreeSearch(time=self.time).build(game, stop)

@@ -6,6 +6,7 @@ stops at the same game with any number of workers, and a log is always a match's
 
 import collections
 import hashlib
+import importlib
 import itertools
 import uuid
 from collections.abc import Callable, Iterator, Sequence
@@ -92,6 +93,8 @@ class Referee:
 
     def run(self, jobs: int, executor: Executor | None) -> Match:
         """Play the games that the log lacks, until `stop` is set."""
+        # The results need it, and after Ctrl-C there is no time to load it.
+        importlib.import_module("scipy.optimize")
         if self._log:
             self._recall(self._log)
         jobs = min(jobs, self._fixture.games * len(self._sheets))

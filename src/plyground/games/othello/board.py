@@ -7,7 +7,7 @@ import numpy as np
 from plyground.core.compiling import inlined, with_methods
 from plyground.core.intrinsics import count_bits, nth_bit
 from plyground.core.kernel_random import digest_of
-from plyground.games.board import Moves, fill_bits
+from plyground.games.board import CALM, Moves, fill_bits
 
 CELLS = 64
 PASS = 64
@@ -118,3 +118,9 @@ class OthelloBoard(NamedTuple):
         replies = playable(child.own, child.other)
         corners = count_bits(child.other & CORNERS) - count_bits(replies & CORNERS)
         return int(_CORNER_PROMISE * corners - _REPLY_PROMISE * count_bits(replies))
+
+    def urgency(self) -> int:
+        return CALM
+
+    def fill_defences(self, moves: Moves) -> int:
+        return self.fill_moves(moves)

@@ -74,6 +74,7 @@ class Othello(BuiltinGame):
 
     name: ClassVar = "othello"
     move_codes: ClassVar = len(_NAMES)
+    most_moves: ClassVar = CELLS
     longest_game: ClassVar = 2 * CELLS
     opening_moves: ClassVar = 6
     player_names: ClassVar = ("Black (X)", "White (O)")

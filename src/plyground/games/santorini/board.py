@@ -7,7 +7,7 @@ import numpy as np
 from plyground.core.compiling import inlined, with_methods
 from plyground.core.intrinsics import count_bits, nth_bit, trailing_zeros
 from plyground.core.kernel_random import digest_of
-from plyground.games.board import Moves, fill_bits
+from plyground.games.board import CALM, CAN_WIN, THREATENED, Moves, fill_bits
 
 CELLS = 25
 ALL = (1 << CELLS) - 1
@@ -163,3 +163,26 @@ class SantoriniBoard(NamedTuple):
         stops = winning_cells(self, self.other) >> build & 1
         rise = height(self, target) - height(self, origin)
         return int(_LEVEL_PROMISE * (8 * stops + rise) - DISTANCES[target, CELLS // 2])
+
+    def urgency(self) -> int:
+        if self.won or not (self.own | self.other) & self.second:
+            return CALM
+        if winning_cells(self, self.own):
+            return CAN_WIN
+        return THREATENED if winning_cells(self, self.other) else CALM
+
+    def fill_defences(self, moves: Moves) -> int:
+        """A dome meets a threat. So does a worker, but only one on level 3 can step there."""
+        threats, workers, count = winning_cells(self, self.other), self.own, 0
+        while workers:
+            origin = trailing_zeros(workers)
+            workers &= workers - 1
+            targets = steps_from(self, origin)
+            while targets:
+                target = trailing_zeros(targets)
+                targets &= targets - 1
+                left = threats & ~(1 << target)
+                if not left & left - 1:
+                    builds = _builds(self, origin, target) & (left or ALL)
+                    count = fill_bits(builds, pack_move(origin, target, 0), moves, count)
+        return count

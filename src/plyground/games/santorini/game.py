@@ -83,6 +83,7 @@ class Santorini(BuiltinGame):
 
     name: ClassVar = "santorini"
     move_codes: ClassVar = pack_move(PLACES + 1, 0, 0)
+    most_moves: ClassVar = CELLS * (CELLS - 1) // 2
     longest_game: ClassVar = 4 * CELLS + 3
     opening_moves: ClassVar = 4
     perft_counts_finished: ClassVar = False

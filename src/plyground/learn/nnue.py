@@ -1,0 +1,149 @@
+"""The method `nnue`: a network learns from the searches that it guides.
+
+In a round the model plays itself, a network in floating point is fitted to the latest positions,
+and that network is quantised. It becomes the model unless a match shows it to be weaker.
+"""
+
+import copy
+import functools
+import math
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+
+from plyground.core.models import Arrays, save_arrays, shaped
+from plyground.core.options import Settings, option
+from plyground.core.seeding import stream_seed
+from plyground.core.threads import StopFlag
+from plyground.learn import gradient
+from plyground.learn.nnue_fitting import Fitting
+from plyground.learn.nnue_games import Examples, Player
+from plyground.learn.run import MAX_GAMES, Round, with_games
+from plyground.values.nnue import MAX_WIDTH, network_of
+from plyground.values.nnue_inputs import INPUTS, STAGES
+
+_Result = TypeVar("_Result")
+_GAMES_A_TASK = 25
+_PASS_MARK = 0.45  # Under a half, since a round gains less than a short match can show.
+_LATEST_SHARE = 0.8  # Of the positions kept after a round. So those of weak models soon go.
+
+
+@dataclass(frozen=True)
+class FitNnue(Settings):
+    """Fit a quantised network to its own searches and their results, for the agent best."""
+
+    BUDGET: ClassVar = ("games", "nodes", "rate", "uses", "positions", "test_games")
+
+    games: int | None = option(None, "Stop after this many games, in whole rounds.", (1, MAX_GAMES))
+    round_games: int = option(500, "Games in a round.", (1, 20_000))
+    nodes: int = option(1000, "A search deepens until it has seen so many positions.", (1, 10**6))
+    width: int = option(256, "Neurons in the hidden layer.", (1, MAX_WIDTH))
+    rate: float = option(0.002, "Adam's learning rate.", (1e-7, 0.1))
+    uses: int = option(12, "How often a position is learned from, on average.", (1, 1000))
+    positions: int = option(4_000_000, "The most to keep, at up to 77 bytes each.", (1, 50_000_000))
+    test_games: int = option(40, "Games between a new model and the last.", (0, 10_000))
+
+    @property
+    def ends(self) -> bool:
+        return self.games is not None
+
+    def budgeted(self, games: int | None, timed: bool) -> "FitNnue":
+        return with_games(self, games)
+
+    def for_game(self, game: Any) -> "FitNnue":
+        gradient.check_installed()
+        return self
+
+    def trainer(self, game: Any, seed: int, jobs: int, stop: StopFlag) -> "_Trainer":
+        return _Trainer(self, game, seed, jobs, stop)
+
+
+class _Trainer:
+    def __init__(self, method: FitNnue, game: Any, seed: int, jobs: int, stop: StopFlag) -> None:
+        self._method, self._game, self._seed = method, game, seed
+        self._jobs, self._stop, self._games = jobs, stop, 0
+        inputs, first_seed = INPUTS[str(game)], stream_seed(seed, 0, "weights")
+        self._fitting = Fitting(inputs, method.width, method.rate, first_seed)
+        self._model = self._fitting.quantised()
+        player = self._player(self._model, nodes=1)  # So that no clock counts compiling.
+        player.points_against(player, 0)
+        self._data = Examples(*(column[:0] for column in player.play_itself(0)[0]))
+
+    @property
+    def fraction_done(self) -> float:
+        return self._games / self._method.games if self._method.games else 0.0
+
+    def train(self, seconds: float) -> Iterator[Round]:
+        method = self._method
+        played = self._on_all_cores(self._play, method.round_games, "games")
+        if self._stop:
+            return
+        fresh = Examples(*map(np.concatenate, zip(*(game for game, _ in played), strict=True)))
+        error = self._fitting.error(fresh)
+        kept = len(self._data.labels) + math.ceil(len(fresh.labels) * _LATEST_SHARE)
+        kept = min(max(kept, len(fresh.labels)), method.positions)
+        columns = zip(self._data, fresh, strict=True)
+        data = Examples(*(np.concatenate(column)[-kept:] for column in columns))
+        fitting, seed = copy.copy(self._fitting), stream_seed(self._seed, self._games, "batches")
+        fitting.fit(data, len(fresh.labels) * method.uses, seed, self._stop)
+        candidate, pairs = fitting.quantised(), math.ceil(method.test_games / 2)
+        points = self._on_all_cores(functools.partial(self._test, candidate), pairs, "test")
+        if self._stop:  # Half a round would make the resumed run differ.
+            return
+        measures: dict[str, Any] = {"error": round(error, 4), "positions": len(data.labels)}
+        if pairs:
+            measures["against_last"] = round(sum(points) / pairs / 2, 4)
+        measures["accepted"] = measures.get("against_last", 1) >= _PASS_MARK
+        self._model = candidate if measures["accepted"] else self._model
+        self._fitting, self._data, self._games = fitting, data, self._games + method.round_games
+        yield Round(method.round_games, sum(moves for _, moves in played), measures)
+
+    def snapshot(self) -> Arrays:
+        model = {f"model_{name}": array for name, array in self._model.items()}
+        return self._fitting.arrays() | model | self._data._asdict()
+
+    def restore(self, arrays: Arrays, games: int) -> None:
+        self._fitting.restore(arrays)
+        self._games, count = games, len(arrays["labels"])
+        self._model = {name: arrays[f"model_{name}"] for name in self._model}
+        network_of(str(self._game), self._model)
+        self._data = Examples(
+            *(
+                shaped(arrays[name], column.dtype.type, count, *column.shape[1:])
+                for name, column in self._data._asdict().items()
+            )
+        )
+        if self._data.stages.max(initial=0) >= STAGES:
+            raise ValueError("a position has no such stage")
+
+    def save_model(self, path: Path, origin: Mapping[str, Any]) -> None:
+        save_arrays(path, "model", origin, self._model)
+
+    def _player(self, model: Arrays, nodes: int | None = None) -> Player:
+        network = network_of(str(self._game), model)
+        return Player(self._game, network, nodes or self._method.nodes, self._stop)
+
+    def _on_all_cores(
+        self, work: Callable[[Iterator[int]], list[_Result]], count: int, purpose: str
+    ) -> list[_Result]:
+        """`work` turns some seeds into a result for each."""
+        size = min(_GAMES_A_TASK, math.ceil(count / self._jobs)) or 1
+
+        def task(first: int) -> list[_Result]:
+            numbers = (n for n in range(first, min(first + size, count)) if not self._stop)
+            seeds = (stream_seed(self._seed, self._games, f"{purpose} {n}") for n in numbers)
+            return [] if self._stop else work(seeds)
+
+        with ThreadPoolExecutor(self._jobs) as pool:
+            return [result for part in pool.map(task, range(0, count, size)) for result in part]
+
+    def _play(self, seeds: Iterator[int]) -> list[tuple[Examples, int]]:
+        return list(map(self._player(self._model).play_itself, seeds))
+
+    def _test(self, candidate: Arrays, seeds: Iterator[int]) -> list[float]:
+        new, last = self._player(candidate), self._player(self._model)
+        return [new.points_against(last, seed) for seed in seeds]

@@ -1,0 +1,89 @@
+"""The network of `nnue` in floating point, and fitting it to labelled positions."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plyground.core.compiling import kernel
+from plyground.core.intrinsics import trailing_zeros
+from plyground.core.models import Arrays
+from plyground.core.threads import StopFlag
+from plyground.learn.gradient import Descent
+from plyground.learn.nnue_games import Examples
+from plyground.values.nnue import quantise
+from plyground.values.nnue_inputs import STAGES, WORD_BITS, symmetries
+
+_BATCH, _STEPS_A_CALL = 512, 16
+_MEAN_STEPS = 2000
+_MOST_CHECKED = 8192  # Positions, for the error.
+
+
+class Fitting(Descent):
+    def __init__(self, inputs: Any, width: int, rate: float, seed: int) -> None:
+        random = np.random.default_rng(seed)
+        first = {
+            "rows": random.normal(0, 0.05, (inputs.words * WORD_BITS, width)),
+            "biases": np.full(width, 0.1),
+            "outputs": random.normal(0, 0.04, width),
+            # A stage learns only how it differs, since some are rare.
+            "stage_outputs": np.zeros((STAGES, width)),
+            "offsets": np.zeros(STAGES),
+        }
+        self._symmetries = symmetries(inputs)
+        size = _BATCH * _STEPS_A_CALL
+        blank = np.zeros((size, inputs.words), np.int64), np.zeros(size, np.uint8)
+        example = self._batches(Examples(*blank, np.zeros(size, np.float32)))
+        super().__init__(first, _chances, rate, _MEAN_STEPS, example)
+
+    def fit(self, data: Examples, draws: int, seed: int, stop: StopFlag) -> None:
+        random, size = np.random.default_rng(seed), _BATCH * _STEPS_A_CALL
+        for _ in range(math.ceil(draws / size) if len(data.labels) else 0):
+            if stop:
+                return
+            rows = random.integers(len(data.labels), size=size)
+            self.descend(*self._batches(Examples(*(column[rows] for column in data))))
+
+    def error(self, data: Examples) -> float:
+        """The root of the mean squared error."""
+        if not len(data.labels):
+            return 0.0
+        planes, stages, labels = (c[:: len(c) // _MOST_CHECKED + 1] for c in data)
+        return math.sqrt(self.loss((self._shown(planes), stages), labels))
+
+    def quantised(self) -> Arrays:
+        weights = self.weights
+        outputs = weights["outputs"] + weights["stage_outputs"]
+        return quantise(weights["rows"], weights["biases"], outputs, weights["offsets"])
+
+    def _batches(self, data: Examples) -> tuple[Any, Any]:
+        bits, steps = self._shown(data.planes), (_STEPS_A_CALL, _BATCH)
+        return (bits.reshape(*steps, -1), data.stages.reshape(steps)), data.labels.reshape(steps)
+
+    def _shown(self, planes: NDArray[np.int64]) -> NDArray[np.uint8]:
+        bits = np.zeros((len(planes), planes.shape[1] * WORD_BITS), np.uint8)
+        _spread(np.ascontiguousarray(planes), self._symmetries, bits)
+        return bits
+
+
+@kernel
+def _spread(planes: NDArray[np.int64], places: NDArray[np.int64], bits: NDArray[np.uint8]) -> None:
+    """A byte for each bit. The rows take the symmetries in turn."""
+    for row in range(len(planes)):
+        turned = places[row % len(places)]
+        for word in range(planes.shape[1]):
+            left = planes[row, word]
+            while left:
+                bits[row, turned[word * WORD_BITS + trailing_zeros(left)]] = 1
+                left &= left - 1
+
+
+def _chances(numpy: Any, weights: Any, inputs: Any) -> Any:
+    """For NumPy or for JAX's twin of it."""
+    bits, stages = inputs
+    sums = bits.astype(numpy.float32) @ weights["rows"] + weights["biases"]
+    hidden = numpy.clip(sums, 0, 1) ** 2
+    by_stage = hidden @ (weights["outputs"] + weights["stage_outputs"]).T + weights["offsets"]
+    log_odds = (by_stage * (stages[:, None] == numpy.arange(STAGES))).sum(axis=1)
+    return 0.5 + 0.5 * numpy.tanh(0.5 * log_odds)

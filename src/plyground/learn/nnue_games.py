@@ -1,0 +1,219 @@
+"""The games of `nnue`: quick searches against themselves, and the labels that they give."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plyground.core.compiling import inlined, kernel
+from plyground.core.kernel_random import below, draw, fraction
+from plyground.core.threads import StopFlag
+from plyground.games.board import CALM, TacticalBoard
+from plyground.games.othello.board import OthelloBoard
+from plyground.search.alphabeta import (
+    ABORTED,
+    AGE,
+    GAME,
+    MAX_DEPTH,
+    NO_MOVE,
+    NODE_LIMIT,
+    NODES,
+    PROVEN,
+    Search,
+    new_search,
+)
+from plyground.search.othello_endgame import Endgame
+from plyground.search.selective import TUNINGS, Guide, new_guide, search_root
+from plyground.values.nnue import Nnue
+from plyground.values.nnue_inputs import DISCS_A_UNIT
+
+_TABLE_BITS = 14
+_OPENING_MOVES = (2, 9)  # A game begins with so many random moves.
+# A search mostly meets positions that follow a bad move, so the network must see some too.
+_RANDOM_SHARE = 0.06
+_LOOK_BACK = 0.7  # How much of a label is the next position's, and not its own search score.
+_SOLVED_FROM = 12  # Empty cells.
+_SCORE, _SEARCHED, _CALM, _STAGE = range(4)
+
+
+class Examples(NamedTuple):
+    """A label is the mover's chance of winning, or in Othello its lead on the same scale."""
+
+    planes: NDArray[np.int64]
+    stages: NDArray[np.uint8]
+    labels: NDArray[np.float32]
+
+
+class _Record(NamedTuple):
+    planes: NDArray[np.int64]
+    notes: NDArray[np.float64]
+
+
+class Player:
+    """A network and its search, for one thread."""
+
+    def __init__(self, game: Any, network: Nnue, nodes: int, stop: StopFlag) -> None:
+        self._game, self._nodes = game, nodes
+        self._search = new_search(_TABLE_BITS, stop.array, StopFlag().array, game.most_moves)
+        self._guide = new_guide(network, TUNINGS[str(game)])
+        self._record = _Record(
+            np.zeros((game.longest_game, network.inputs.words), np.int64),
+            np.zeros((game.longest_game, _STAGE + 1)),
+        )
+        self._solver = Endgame(_TABLE_BITS, stop, StopFlag()) if str(game) == "othello" else None
+
+    def play_itself(self, seed: int) -> tuple[Examples, int]:
+        """One game's examples, and its number of moves."""
+        streams, board = np.array([seed], np.uint64), self._game.start().board
+        self._forget()
+        plies = self._game.longest_game if self._solver is None else 60 - _SOLVED_FROM
+        players = self._search, self._guide, self._nodes
+        board, count, moves = _play_itself(*players, board, plies, streams, self._record)
+        count, chance = self._finish(board, count)
+        labels = np.zeros(count, np.float32)
+        notes = self._record.notes[:count]
+        _label(notes, chance, labels)
+        kept = notes[:, _CALM] != 0
+        planes, stages = self._record.planes[:count], notes[:, _STAGE].astype(np.uint8)
+        return Examples(planes[kept], stages[kept], labels[kept]), moves
+
+    def points_against(self, rival: "Player", seed: int) -> float:
+        """The points from two games that share an opening."""
+        points, start = 0.0, self._game.start().board
+        for side in (1, -1):
+            self._forget()
+            rival._forget()
+            players = (self._search, rival._search), (self._guide, rival._guide)
+            streams = np.array([seed], np.uint64)
+            points += (1 + np.sign(_contest(*players, self._nodes, start, side, streams))) / 2
+        return float(points)
+
+    def _forget(self) -> None:
+        self._search.counts[GAME] += 1
+        self._guide.killers[:] = NO_MOVE
+
+    def _finish(self, board: Any, count: int) -> tuple[int, float]:
+        """Record Othello's last moves with exact scores. Returns the count and the last label."""
+        if self._solver is None:
+            return count, float(_result(board) > 0)
+        self._solver.begin(None)
+        while True:
+            low, _, move = self._solver.solve(board)
+            if move is None or _is_over(board):
+                return count, 1 / (1 + math.exp(-low / DISCS_A_UNIT))
+            network, score = self._guide.value, low / DISCS_A_UNIT
+            board = _note(network, board, score, False, move, self._record, count)
+            count += 1
+
+
+@kernel
+def _result(board: TacticalBoard) -> int:
+    return board.result() * board.mover()
+
+
+@kernel
+def _is_over(board: TacticalBoard) -> bool:
+    return board.is_over()
+
+
+@kernel
+def _note(
+    network: Nnue,
+    board: TacticalBoard,
+    score: float,
+    searched: bool,
+    move: int,
+    record: _Record,
+    place: int,
+) -> Any:
+    """Record a position, and return the next."""
+    planes, notes = network.inputs.planes_of(board), record.notes[place]
+    for word in range(len(planes)):
+        record.planes[place, word] = planes[word]
+    notes[_SCORE], notes[_SEARCHED] = score, searched
+    notes[_CALM], notes[_STAGE] = board.urgency() == CALM, network.inputs.stage_of(board)
+    return board.after(move)
+
+
+@kernel
+def _label(notes: NDArray[np.float64], last: float, labels: NDArray[np.float32]) -> None:
+    """TD(lambda), back from the result. After a random move, what follows says nothing."""
+    for place in range(len(labels) - 1, -1, -1):
+        own = 0.5 + 0.5 * math.tanh(0.5 * notes[place, _SCORE])
+        share = _LOOK_BACK * notes[place, _SEARCHED]
+        last = labels[place] = share * (1 - last) + (1 - share) * own
+
+
+@kernel
+def _choose(search: Search, guide: Guide, nodes: int, board: TacticalBoard) -> float:
+    """Deepen until `nodes` are spent, and leave the best move first. Returns its score."""
+    moves, scores, counts = search.moves[0], search.ranks[0], search.counts
+    count = board.fill_moves(moves)
+    counts[AGE] += 1
+    counts[NODES], counts[NODE_LIMIT], counts[ABORTED] = 0, 2**62, 0
+    for depth in range(1, MAX_DEPTH):
+        search_root(search, guide, board, count, depth, float(np.float64(0)))
+        for number in range(1, count):
+            while number and scores[number] > scores[number - 1]:
+                moves[number], moves[number - 1] = moves[number - 1], moves[number]
+                scores[number], scores[number - 1] = scores[number - 1], scores[number]
+                number -= 1
+        if counts[ABORTED] or counts[NODES] >= nodes or abs(scores[0]) >= PROVEN:
+            break
+    return float(scores[0])
+
+
+@inlined
+def _random_move(board: TacticalBoard, streams: NDArray[np.uint64]) -> int:
+    return board.nth_move(below(draw(streams, 0), board.move_count()))
+
+
+@inlined
+def _opening(board: TacticalBoard, streams: NDArray[np.uint64]) -> tuple[Any, int]:
+    least, most = _OPENING_MOVES
+    length = least + below(draw(streams, 0), most - least + 1)
+    for played in range(length):
+        if board.is_over():
+            return board, played
+        board = board.after(_random_move(board, streams))
+    return board, length
+
+
+@kernel
+def _play_itself(
+    search: Search,
+    guide: Guide,
+    nodes: int,
+    board: TacticalBoard,
+    plies: int,
+    streams: NDArray[np.uint64],
+    record: _Record,
+) -> tuple[Any, int, int]:
+    board, opened = _opening(board, streams)
+    count = 0
+    while opened + count < plies and not board.is_over():
+        score = _choose(search, guide, nodes, board)
+        searched = fraction(draw(streams, 0)) >= _RANDOM_SHARE or board.urgency() != CALM
+        move = int(search.moves[0, 0]) if searched else _random_move(board, streams)
+        board = _note(guide.value, board, score, searched, move, record, count)
+        count += 1
+    return board, count, opened + count
+
+
+@kernel
+def _contest(
+    searches: tuple[Search, Search],
+    guides: tuple[Guide, Guide],
+    nodes: int,
+    board: TacticalBoard,
+    side: int,
+    streams: NDArray[np.uint64],
+) -> int:
+    """The result for the first of two players, which plays `side`."""
+    board, _ = _opening(board, streams)
+    while not board.is_over():
+        turn = int(board.mover() != side)
+        _choose(searches[turn], guides[turn], nodes, board)
+        board = board.after(searches[turn].moves[0, 0])
+    return board.result() * side

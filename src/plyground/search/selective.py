@@ -1,0 +1,224 @@
+"""Alpha-beta that spends its time on the likely lines, for values in log-odds.
+
+Scores and the table are those of `alphabeta`. Unlike it, this search does not give the minimax
+value at its depth. A proven win or loss is still true, since no move is passed over while all that
+were tried lose, but it may not be the fastest.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plyground.core.compiling import inlined, kernel
+from plyground.core.intrinsics import prefetch
+from plyground.games.board import CALM, CAN_WIN, THREATENED, Moves, TacticalBoard, take_best
+from plyground.search.alphabeta import (
+    ABORTED,
+    AT_LEAST,
+    AT_MOST,
+    GUESSES,
+    MAX_DEPTH,
+    NO_MOVE,
+    NODES,
+    PROVEN,
+    UNBOUNDED,
+    WIN,
+    Search,
+    bound_of,
+    decides,
+    final_score,
+    look_up,
+    must_stop,
+    remember,
+    shifted,
+    write_line,
+)
+from plyground.values.board_value import BoardValue
+
+_HAIR = 1e-4  # The width of a window that only asks "better or not?".
+_LOGS = np.log(np.maximum(np.arange(512), 1))
+_RANKING_DEPTH = 2  # From here, moves are tried in the order of their values.
+_STANDING_DEPTH = 6  # Up to here, a position that is far too good is not searched.
+_THREAT_BONUS = 1.2  # In the order of moves, since the value is not taught such positions.
+_ROOT_REDUCTION, _LONGEST_LAG = 0.7, 4.0
+
+
+class Tuning(NamedTuple):
+    """A margin is in log-odds: a first part, and then a part for each ply that is left."""
+
+    lead_margin: tuple[float, float]  # A value so far above the window is taken on trust.
+    lag_margin: tuple[float, float]  # A move whose value is so far below it is passed over.
+    reduction: float  # How fast late moves lose depth. 0 is not at all.
+    scouting: bool = True  # Principal-variation search.
+    killers: bool = True
+    threats: bool = True  # Only defences answer a threat, and they cost no depth.
+
+
+TUNINGS = {
+    "santorini": Tuning(lead_margin=(0.0, 0.4), lag_margin=(-0.2, 0.5), reduction=0.5),
+    "othello": Tuning(lead_margin=(0.15, 0.12), lag_margin=(0.13, 0.12), reduction=0.3),
+}
+
+
+class Guide(NamedTuple):
+    """What steers a search. `killers` holds the move that last ended a search at each ply."""
+
+    value: Any
+    tuning: Tuning
+    killers: Moves
+
+
+def new_guide(value: BoardValue, tuning: Tuning) -> Guide:
+    return Guide(value, tuning, np.full(MAX_DEPTH + 1, NO_MOVE, np.int32))
+
+
+@kernel
+def search_root(
+    search: Search, guide: Guide, board: TacticalBoard, count: int, depth: int, window: float
+) -> int:
+    """As `alphabeta.search_root`."""
+    alpha, ply, below = -UNBOUNDED, int(np.int64(1)), depth - 1
+    for number in range(count):
+        child, score = board.after(search.moves[0, number]), UNBOUNDED
+        if alpha > -UNBOUNDED:
+            less = min(int(_ROOT_REDUCTION * _LOGS[depth] * _LOGS[number]), below - 1)
+            if less > 0 and guide.tuning.reduction:
+                score = -_search(search, guide, child, below - less, ply, -alpha - _HAIR, -alpha)
+            if score > alpha and guide.tuning.scouting:
+                score = -_search(search, guide, child, below, ply, -alpha - _HAIR, -alpha)
+        if score > alpha:
+            score = -_search(search, guide, child, below, ply, -UNBOUNDED, -alpha)
+        if search.counts[ABORTED]:
+            return number
+        search.ranks[0, number] = score
+        alpha = max(alpha, score - window)
+        if window:
+            write_line(search, child, below, search.lines[number])
+    return count
+
+
+@kernel
+def _search(
+    search: Search,
+    guide: Guide,
+    board: TacticalBoard,
+    depth: int,
+    ply: int,
+    alpha: float,
+    beta: float,
+) -> float:
+    counts, value, tuning = search.counts, guide.value, guide.tuning
+    counts[NODES] += 1
+    urgency = board.urgency()
+    if urgency == CAN_WIN:
+        return WIN - ply - 1
+    calm = urgency == CALM or not tuning.threats
+    if (depth == 0 and calm) or ply >= MAX_DEPTH:
+        return _glance(counts, value, board, ply)
+    if depth > 0 and must_stop(search):
+        counts[ABORTED] = 1
+        return 0.0
+
+    place, key = look_up(search, board)
+    prefetch(search.table, np.uint64(place))
+    narrow = beta - alpha < 2 * _HAIR
+    if calm and narrow and depth <= _STANDING_DEPTH:
+        score = _glance(counts, value, board, ply)
+        if abs(score) >= PROVEN or score - _margin(tuning.lead_margin, depth) >= beta > -PROVEN:
+            return score
+    entry, first = search.table[place], NO_MOVE
+    if depth > 0 and entry["key"] == key:
+        first, score, bound = int(entry["move"]), shifted(entry["score"], -ply), entry["bound"]
+        proven = abs(score) >= PROVEN and bound != (AT_MOST if score > 0 else AT_LEAST)
+        if (entry["depth"] >= depth or proven) and decides(bound, score, alpha, beta):
+            counts[GUESSES] += 1
+            return score
+
+    moves, ranks = search.moves[ply], search.ranks[ply]
+    count = board.fill_moves(moves) if calm else board.fill_defences(moves)
+    if count == 0:
+        return final_score(board, ply) if board.is_over() else ply + 2 - WIN
+    ahead = _bring_forward(moves, first, 0, count)
+    if tuning.killers:
+        ahead = _bring_forward(moves, int(guide.killers[ply]), ahead, count)
+
+    best, best_move, floor, below = -UNBOUNDED, NO_MOVE, alpha, depth - int(calm)
+    for number in range(count):
+        move, lag = moves[number], 0.0
+        if number >= ahead and depth >= _RANKING_DEPTH:
+            for later in range(number, count if number == ahead else 0):
+                ranks[later] = _rank(counts, value, board.after(moves[later]), ply + 1)
+            move = take_best(moves, ranks, number, count)
+            lag = max(alpha - ranks[number], 0.0)
+            hopeless = lag >= _margin(tuning.lag_margin, depth) and alpha < PROVEN
+            if hopeless and calm and narrow and best > -PROVEN:
+                break
+        child, score = board.after(move), UNBOUNDED
+        if below == 0 and child.urgency() == CALM:  # As a call would, but these are most nodes.
+            counts[NODES] += 1
+            score = -_glance(counts, value, child, ply + 1)
+        else:
+            if number > 0 and below > 0:
+                low = -alpha - _HAIR
+                less = min(_reduction(tuning, depth, number, lag, narrow), below - 1)
+                if less > 0 and calm and child.urgency() == CALM:
+                    score = -_search(search, guide, child, below - less, ply + 1, low, -alpha)
+                if score > alpha and not narrow and tuning.scouting:
+                    score = -_search(search, guide, child, below, ply + 1, low, -alpha)
+            if score > alpha:
+                score = -_search(search, guide, child, below, ply + 1, -beta, -alpha)
+            if counts[ABORTED]:
+                return 0.0
+        if score > best:
+            best, best_move, alpha = score, move, max(alpha, score)
+            if alpha >= beta:
+                guide.killers[ply] = move if calm else guide.killers[ply]
+                break
+
+    if depth > 0:
+        bound = bound_of(best, floor, beta)
+        remember(search, place, key, best_move, (depth, depth), shifted(best, ply), bound)
+    return best
+
+
+@inlined
+def _glance(counts: NDArray[np.int64], value: BoardValue, board: TacticalBoard, ply: int) -> float:
+    if board.is_over():
+        return final_score(board, ply)
+    counts[GUESSES] += 1
+    return value.appraise(board)
+
+
+@inlined
+def _rank(counts: NDArray[np.int64], value: BoardValue, child: TacticalBoard, ply: int) -> float:
+    """What the move that led to `child` seems to be worth to the side that made it."""
+    counts[NODES] += 1
+    urgency = child.urgency()
+    if urgency == CAN_WIN:
+        return -WIN
+    return _THREAT_BONUS * (urgency == THREATENED) - _glance(counts, value, child, ply)
+
+
+@inlined
+def _bring_forward(moves: Moves, wanted: int, ahead: int, count: int) -> int:
+    """If the move is there, put it after the `ahead` that go first. Returns how many now do."""
+    for number in range(ahead, 0 if wanted == NO_MOVE else count):
+        if moves[number] == wanted:
+            moves[number], moves[ahead] = moves[ahead], wanted
+            return ahead + 1
+    return ahead
+
+
+@inlined
+def _margin(parts: tuple[float, float], depth: int) -> float:
+    return parts[0] + parts[1] * depth
+
+
+@inlined
+def _reduction(tuning: Tuning, depth: int, number: int, lag: float, narrow: bool) -> int:
+    """The plies that a move loses for coming late, and for a value that lags behind the best."""
+    if not tuning.reduction:
+        return 0
+    late = tuning.reduction * _LOGS[depth] * _LOGS[number]
+    return int(late + min(lag, _LONGEST_LAG) + (0.5 if narrow else -0.5))
