@@ -39,6 +39,8 @@ if TYPE_CHECKING:
     from plyground.games.g2048.game import State2048
     from plyground.games.two_player import TwoPlayerState
     from plyground.learn.run import Training
+    from plyground.report.reports import Report, write_report
+    from plyground.report.reviews import Mistake, Review, ReviewedGame, review
 
 __version__ = "0.1.0"
 __all__ = [
@@ -55,13 +57,17 @@ __all__ = [
     "Interrupted",
     "Match",
     "MatchRecord",
+    "Mistake",
     "MoveHint",
     "MoveValue",
     "Pairing",
     "PlygroundError",
     "PositionError",
     "Record",
+    "Report",
     "Result",
+    "Review",
+    "ReviewedGame",
     "Solution",
     "SpecError",
     "State2048",
@@ -78,8 +84,10 @@ __all__ = [
     "match",
     "perft",
     "replay",
+    "review",
     "solve",
     "train",
+    "write_report",
 ]
 # The lightest come first, since each is imported until the name is found.
 _HOMES = (
@@ -96,6 +104,8 @@ _HOMES = (
     "api.records",
     "arena.results",
     "arena.matches.results",
+    "report.reviews",
+    "report.reports",
 )
 
 

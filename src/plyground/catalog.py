@@ -8,10 +8,12 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
+from plyground.adapters.engine import EngineRecipe
 from plyground.adapters.gtp import Gtp
 from plyground.adapters.santorini_ai import SantoriniAi
 from plyground.agents.baselines import Greedy, Random
 from plyground.agents.best import Best
+from plyground.agents.builtin import TrainedRecipe
 from plyground.agents.chain import Chain
 from plyground.agents.classic_searches import Expectimax, Minimax, MonteCarlo
 from plyground.agents.evolved import Evolved
@@ -129,6 +131,12 @@ def describe_players(game: Game) -> dict[str, list[dict[str, Any]]]:
         "agents": [settings.describe(name) for name, settings in entry.agents.items()],
         "methods": [settings.describe(name) for name, (settings, _) in entry.methods.items()],
     }
+
+
+def ready_agents(game: Game) -> list[str]:
+    """The agents that need no file or program of the user's, and no long wait for a table."""
+    needy = (TrainedRecipe, EngineRecipe, Perfect)
+    return [name for name, agent in _entry_of(game).agents.items() if not issubclass(agent, needy)]
 
 
 def find_game(spec: Any) -> Any:

@@ -142,7 +142,7 @@ def test_solving_othello_gives_the_disc_difference():
 def test_the_endgame_solver_agrees_with_alphabeta_and_best_uses_it(seed):
     state = random_game("othello", seed)[-15]
     exact, proven = (hint("othello", state, a).moves for a in ("best", "alphabeta:depth=40"))
-    assert "final disc difference" in exact[0].reason
+    assert "with best play" in exact[0].reason
     assert {m.move: np.sign(m.value) for m in exact} == {m.move: np.sign(m.value) for m in proven}
     chosen = load_agent("othello", "best").choose(state)
     assert (
@@ -161,7 +161,7 @@ def test_best_still_moves_when_the_solver_is_cut_short(monkeypatch):
     monkeypatch.setattr(endgame, "_GROWTH", 1.1)
     state, agent = random_game("othello", 0)[-25], load_agent("othello", "best:nodes=50")
     assert agent.choose(state) in state.legal_moves
-    assert "mobility" in agent.analyse(state)[0].reason
+    assert "likely" in agent.analyse(state)[0].reason
 
 
 def test_stable_discs_are_never_flipped():

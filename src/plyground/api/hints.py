@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 from plyground import catalog
 from plyground.api.lookup import checked_seed, load_state
-from plyground.core.agent import RESIGN, Agent, MoveValue, check_move
+from plyground.core.agent import RESIGN, Agent, Entrant, MoveValue, check_move
 from plyground.core.errors import AgentError, GameError
 from plyground.core.game import State
-from plyground.core.pairing import prepared
+from plyground.core.pairing import Preparing
 from plyground.core.playing import fault
 from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag, interruptible
+from plyground.search.deepening import plies_to_end
 
 
 @dataclass(frozen=True)
@@ -50,26 +52,79 @@ def hint(game: Any, position: Any = None, agent: Any = "best", *, seed: int = 0)
 
     def work() -> Hint:
         state = load_state(game, position, seed=seed)
-        entrant = catalog.find_agent(state.game, agent)
-        player = entrant.recipe.build(state.game, stop)
-        with prepared(player, state):
-            try:
-                values = [] if state.over else _analysis(player, state, seed)
-            except GameError:
-                raise
-            except (Exception, SystemExit) as error:
-                what = f"{entrant.label} {fault(error, state)}, with seed {seed}."
-                raise AgentError(what) from error
+        with closing(Adviser(catalog.find_agent(state.game, agent), seed, stop)) as adviser:
+            return adviser.hint(state)
+
+    checked_seed(seed)
+    return interruptible(work, stop)
+
+
+class Adviser:
+    """An agent that is asked about one state after another of one game, in one thread at a time.
+
+    It is built when it is first asked. Its faults raise `AgentError`.
+    """
+
+    def __init__(self, entrant: Entrant, seed: int, stop: StopFlag) -> None:
+        self.label, self.stop, self._recipe, self._seed = entrant.label, stop, entrant.recipe, seed
+        self._agent: Agent | None = None
+        self._playing = False
+
+    def prepare(self, state: Any) -> Agent:
+        self._agent = self._agent or self._recipe.build(state.game, self.stop)
+        if isinstance(self._agent, Preparing):
+            self._agent.prepare(state)
+        return self._agent
+
+    def choose(self, state: Any) -> str:
+        """A legal move or `RESIGN`. In 2048 these are the choices of game 0 of the seed."""
+        agent = self.prepare(state)
+        try:
+            if not self._playing:
+                side = f" {state.to_move}" if state.game.players == 2 else ""
+                agent.reset(stream_seed(self._seed, 0, f"agent{side}"))
+                self._playing = True
+            return check_move(state, agent.choose(state))
+        except (Exception, SystemExit) as error:
+            self._blame(error, state)
+
+    def hint(self, state: Any) -> Hint:
+        agent, self._playing = self.prepare(state), False
+        try:
+            values = [] if state.over else _analysis(agent, state, self._seed)
+        except (Exception, SystemExit) as error:
+            self._blame(error, state)
         moves = []
         for value in values:
             if value.move != RESIGN:
                 after = state.play(value.move)
                 reward = after.score - state.score if state.game.players == 1 else 0
                 moves.append(MoveHint(**vars(value), after=after, reward=reward))
-        return Hint(state, entrant.label, values[0].move if values else None, moves)
+        return Hint(state, self.label, values[0].move if values else None, moves)
 
-    checked_seed(seed)
-    return interruptible(work, stop)
+    def close(self) -> None:
+        if isinstance(self._agent, Preparing):
+            self._agent.close()
+
+    def _blame(self, error: BaseException, state: State) -> NoReturn:
+        if isinstance(error, GameError):
+            raise error
+        raise AgentError(f"{self.label} {fault(error, state)}, with seed {self._seed}.") from error
+
+
+def value_texts(values: Sequence[float | None]) -> list[str]:
+    """Values in few characters, all with the same decimals. A proven result is a word."""
+    plain = [float(v) for v in values if v is not None and plies_to_end(v) is None]
+    largest = max(map(abs, plain), default=0)
+    whole = largest >= 1000 or all(value.is_integer() for value in plain)
+    decimals = 0 if whole else 3 if largest <= 1 else 1
+
+    def text(value: float) -> str:
+        if plies_to_end(value) is None:
+            return f"{value:z,.{decimals}f}"
+        return "win" if value > 0 else "loss"
+
+    return ["" if value is None else text(value) for value in values]
 
 
 def _analysis(player: Agent, state: State, seed: int) -> list[MoveValue]:

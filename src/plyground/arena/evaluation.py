@@ -16,7 +16,7 @@ from plyground.arena.records import Record, read_records, record_entry
 from plyground.arena.results import Evaluation, Scoreboard, summarise
 from plyground.arena.workers import WIND_DOWN_SECONDS, next_batch_size, process_pool, thread_pool
 from plyground.core.agent import Entrant
-from plyground.core.errors import AgentError, FileError
+from plyground.core.errors import AgentError
 from plyground.core.folder import Log
 from plyground.core.game import SoloState
 from plyground.core.playing import Playthrough, Terms
@@ -89,6 +89,18 @@ def run_trial(trial: Trial, venue: Venue, stop: StopFlag) -> Evaluation:
     return _Referee(trial, venue, stop).run()
 
 
+def recall(log: Log, boards: Mapping[str, Scoreboard]) -> int:
+    """Enter a log's games on their agents' boards. Returns the size of its whole lines."""
+    size = 0
+    for record, size in read_records(log):  # noqa: B007
+        board, number = boards.get(record.agent), record.number
+        if not (board and 0 <= number < len(board.rows)) or board.played(slice(number, number + 1)):
+            raise log.stray(number)
+        played = Playthrough(record.score, record.moves, record.top_tile, record.ending, "")
+        board.enter([number], [played], record.seconds)
+    return size
+
+
 class _Referee:
     def __init__(self, trial: Trial, venue: Venue, stop: StopFlag) -> None:
         self._trial, self._venue, self._stop = trial, venue, stop
@@ -115,22 +127,9 @@ class _Referee:
         return summarise(str(self._trial.starts[0].game), self._trial.seed, boards)
 
     def _recall(self, log: Log) -> None:
-        size = 0
-        for record, size in read_records(log):  # noqa: B007
-            queue = self._queues.get(record.agent)
-            number = record.number
-            if (
-                not queue
-                or not 0 <= number < self._trial.games
-                or queue.board.played(slice(number, number + 1))
-            ):
-                raise FileError(
-                    f"{log.path} is damaged: game {number} is repeated or is not of this run."
-                )
-            played = Playthrough(record.score, record.moves, record.top_tile, record.ending, "")
-            queue.board.enter([number], [played], record.seconds)
-            self._done += 1
-        log.cut(size)
+        boards = {label: queue.board for label, queue in self._queues.items()}
+        log.cut(recall(log, boards))
+        self._done = sum(int(board.played().sum()) for board in boards.values())
 
     def _open_pools(self, stack: ExitStack) -> Mapping[bool, Executor]:
         """The executor for compiled agents under True, and for the others under False."""

@@ -2,11 +2,10 @@
 
 import dataclasses
 import typing
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from plyground.core.errors import FileError
 from plyground.core.folder import Log
 from plyground.core.game import Game, SoloState
 from plyground.core.playing import STEP_SEPARATOR, Ending
@@ -53,12 +52,14 @@ def record_entry(record: Record) -> dict[str, Any]:
     return {"version": FORMAT_VERSION, **vars(record)}
 
 
+def record_of(entry: Mapping[str, Any]) -> Record | None:
+    """The record that a line holds, if it holds one."""
+    typed = all(isinstance(entry.get(name, ...), kind) for name, kind in _TYPES.items())  # type: ignore[arg-type]
+    if not typed or entry["ending"] not in typing.get_args(Ending):
+        return None
+    return Record(**{name: entry[name] for name in _TYPES})
+
+
 def read_records(log: Log) -> Iterator[tuple[Record, int]]:
     """Each record, and the size of the log up to its end."""
-    for number, entry, size in log.versioned_entries(FORMAT_VERSION):
-        if not (
-            all(isinstance(entry.get(name, ...), kind) for name, kind in _TYPES.items())  # type: ignore[arg-type]
-            and entry["ending"] in typing.get_args(Ending)
-        ):
-            raise FileError(f"{log.path} is damaged: line {number} is not the record of a game.")
-        yield Record(**{name: entry[name] for name in _TYPES}), size
+    return log.records(FORMAT_VERSION, record_of)

@@ -60,7 +60,7 @@ class _Display:
 
 class TrainingDisplay(_Display):
     def report(self, training: "Training") -> None:
-        text = f"{training.games:,} games, {training.moves_per_second / 1e6:.2f}M moves/s"
+        text = f"{training.games:,} games, {training.moves_per_second:,.0f} moves/s"
         self._update(f"{text}, {headline(training.measures)}", training.fraction_done)
 
 

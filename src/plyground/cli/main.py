@@ -1,7 +1,6 @@
 """The commands and their flags. Each imports what it needs when it runs, to keep help quick."""
 
 import gc
-import os
 import re
 import sys
 from pathlib import Path
@@ -10,11 +9,24 @@ from typing import Annotated, Any
 import typer
 
 import plyground
+from plyground.cli import looking
+from plyground.cli.arguments import (
+    Game,
+    Jobs,
+    Json,
+    Out,
+    Overwrite,
+    Position,
+    Positions,
+    Resume,
+    Seed,
+    position_text,
+)
 from plyground.cli.shell import View, command, show_even_if_interrupted
-from plyground.core.errors import FileError, PositionError
+from plyground.core.errors import PositionError
 
 app = typer.Typer(
-    help="Ask, train and compare game agents.\n\nTry: plyground eval 2048 best --games 4 --watch",
+    help="Play, ask, train and compare game agents.\n\nTry: plyground serve",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -22,25 +34,6 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-Game = Annotated[
-    str, typer.Argument(metavar="GAME", help="Such as othello, 2048:size=5x5 or my.py:Nim.")
-]
-Position = Annotated[
-    list[str] | None,
-    typer.Argument(
-        metavar="[POSITION]",
-        help="A position, the moves that reach it, a file of either, or - for standard input.",
-    ),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-Seed = Annotated[int, typer.Option(help="The same seed gives the same luck.")]
-Jobs = Annotated[int | None, typer.Option(help="Workers.  [default: all cores]")]
-Resume = Annotated[bool, typer.Option("--resume", help="Go on with the run in --out.")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the run in --out.")]
-Positions = Annotated[Path | None, typer.Option(help="Start from this file's positions, in turn.")]
-Out = Annotated[Path | None, typer.Option(help="Record every game in this folder.")]
-# Not the end of a board, as in x../.o./.xo
-_FILE_NAME = re.compile(r"[^\n{]*\.(?![xXoO]+$)[A-Za-z]{2,}")
 _DASHED_BOARD = re.compile(r"-[-xXoO*/]{7}")
 
 
@@ -76,7 +69,7 @@ def show_(game: Game, position: Position = None, seed: Seed = 0, as_json: Json =
     with command(as_json) as show:
         from plyground.cli import views
 
-        show(views.state_view(plyground.load_state(game, _position_text(position), seed=seed)))
+        show(views.state_view(plyground.load_state(game, position_text(position), seed=seed)))
 
 
 @app.command()
@@ -91,7 +84,7 @@ def hint(
     with command(as_json) as show:
         from plyground.cli import views
 
-        show(views.hint_view(plyground.hint(game, _position_text(position), agent, seed=seed)))
+        show(views.hint_view(plyground.hint(game, position_text(position), agent, seed=seed)))
 
 
 @app.command()
@@ -103,7 +96,7 @@ def solve(game: Game, position: Position = None, as_json: Json = False) -> None:
     with command(as_json) as show:
         from plyground.cli import views
 
-        positions = _positions(game, _position_text(position))
+        positions = _positions(game, position_text(position))
         show(views.solutions_view([plyground.solve(game, each) for each in positions]))
 
 
@@ -116,7 +109,7 @@ def perft(
 ) -> None:
     """Count every line of play to a depth, in a game for two."""
     with command(as_json) as show:
-        nodes = plyground.perft(game, depth, _position_text(position))
+        nodes = plyground.perft(game, depth, position_text(position))
         show(View({"nodes": nodes}, f"{nodes:,} lines of play at depth {depth}."))
 
 
@@ -281,6 +274,9 @@ def train(
         show_even_if_interrupted(run, lambda done: show(views.training_view(done, game, players)))
 
 
+app.add_typer(looking.app)
+
+
 def _positions(game: str, text: str | None) -> list[Any]:
     """One position if the text is one, and otherwise those of its lines."""
     rules = plyground.load_game(game)
@@ -290,23 +286,6 @@ def _positions(game: str, text: str | None) -> list[Any]:
         return [rules.parse(text)]
     except PositionError:
         return list(rules.parse_many(text))
-
-
-def _position_text(words: list[str] | None) -> str | None:
-    """A board typed without quotes comes as several words."""
-    from plyground.core.files import read_text, read_text_file
-
-    if not words:
-        return None
-    text = " ".join(words)
-    if text == "-":
-        return read_text(sys.stdin.buffer, "Standard input")
-    # os.path answers False for text that no file could be named, where pathlib raises.
-    if os.path.exists(text):  # noqa: PTH110
-        return read_text_file(Path(text))
-    if _FILE_NAME.fullmatch(text):
-        raise FileError(f"There is no file {text}.")
-    return text
 
 
 def main() -> None:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from rich.console import Group, RenderableType
 
 from plyground.cli.shell import View
-from plyground.cli.tables import share, table
+from plyground.cli.tables import table
+from plyground.core.figures import elo_text, share
 
 if TYPE_CHECKING:
     from plyground import Match, Pairing
@@ -37,7 +38,7 @@ def _pair_table(pair: "Pairing") -> RenderableType:
 def _pair_notes(pair: "Pairing") -> list[str]:
     a_time, b_time = map(_duration, pair.seconds_per_move)
     lines = [
-        f"Elo: {_elo(pair)}.",
+        f"Elo: {elo_text(pair.elo, pair.ci95)}.",
         f"Distinct games: {pair.distinct_games:,} of {pair.games:,}.",
         f"Time a move: {pair.a} {a_time}, {pair.b} {b_time}.",
     ]
@@ -57,15 +58,6 @@ def _pair_notes(pair: "Pairing") -> list[str]:
         }[test.accepted]
         lines.append(f"SPRT: {found} (LLR {test.llr:+.2f}, bounds +-{test.bound:.2f}).")
     return lines
-
-
-def _elo(pair: "Pairing") -> str:
-    low, high = (None if end is None else f"{round(end):+,}" for end in pair.ci95)
-    if pair.elo is not None:
-        return f"{round(pair.elo):+,} (95%: {low} to {high})"
-    if low or high:
-        return f"at least {low} (95%)" if low else f"at most {high} (95%)"
-    return "unknown, until both colours have been played"
 
 
 def _duration(seconds: float) -> str:

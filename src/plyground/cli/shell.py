@@ -52,8 +52,10 @@ def show_even_if_interrupted(run: Callable[[], Any], show: Callable[[Any], None]
 
 
 @contextmanager
-def command(as_json: bool, resumable: Path | None = None) -> Iterator[Callable[[View], None]]:
-    """Run a command's body, which is given the one way to reach standard output."""
+def command(
+    as_json: bool, resumable: Path | None = None, interactive: bool = False
+) -> Iterator[Callable[[View], None]]:
+    """Run a command's body. Unless `interactive`, it is given the one way to standard output."""
     output, logger, notices = sys.stdout, logging.getLogger("plyground"), _Notices()
 
     def show(view: View) -> None:
@@ -65,7 +67,7 @@ def command(as_json: bool, resumable: Path | None = None) -> Iterator[Callable[[
     logger.setLevel(logging.INFO)
     logger.addHandler(notices)
     try:
-        with redirect_stdout(sys.stderr):  # Users' agents may print.
+        with redirect_stdout(output if interactive else sys.stderr):  # Users' agents may print.
             yield show
     except BrokenPipeError:
         raise  # The reader has gone, and Typer ends quietly.

@@ -1,4 +1,4 @@
-"""Tables and shares, as every command draws them."""
+"""Tables, as every command draws them."""
 
 from collections.abc import Iterable, Sequence
 
@@ -13,8 +13,3 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
     for row in rows:
         drawn.add_row(*row)
     return drawn
-
-
-def share(rate: float) -> str:
-    """Rounding never makes some games look like none, or most like all."""
-    return f"{min(max(rate, 0.001), 0.999) if 0 < rate < 1 else rate:.1%}"

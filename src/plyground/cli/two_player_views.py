@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 from rich.console import Group
 from rich.text import Text
 
+from plyground.api.hints import value_texts
+from plyground.api.live import status_of
 from plyground.cli.shell import View
 from plyground.cli.tables import table
 from plyground.core.agent import RESIGN
 from plyground.core.errors import some_of
-from plyground.search.deepening import plies_to_end
 
 if TYPE_CHECKING:
     from plyground import Hint, Solution
@@ -28,12 +29,7 @@ def state_view(state: Any, lists_moves: bool = True) -> View:
         "winner": state.winner,
         "score": score,
     }
-    if not state.over:
-        status = f"{game.player_names[state.to_move - 1]} to move."
-    elif state.winner:
-        status = f"{game.player_names[state.winner - 1]} has won."
-    else:
-        status = "The game is drawn."
+    status = status_of(state)
     if score:
         status += f" Black {score[0]}, White {score[1]}."
     if lists_moves and not state.over:
@@ -55,7 +51,8 @@ def hint_view(hint: "Hint") -> View:
     shown = hint.moves[:_MOST_MOVES_RANKED]
     reasons = {move.reason for move in shown}
     common = reasons.pop() if len(reasons) == 1 and len(shown) > 1 else ""
-    rows = [(move.move, _value(move.value), "" if common else move.reason) for move in shown]
+    texts = zip(shown, value_texts([move.value for move in shown]), strict=True)
+    rows = [(move.move, text, "" if common else move.reason) for move, text in texts]
     notes = [f"Value: {common}."] if common else []
     if len(hint.moves) > len(shown):
         notes.append(f"{len(hint.moves) - len(shown)} more moves are in --json.")
@@ -83,11 +80,3 @@ def solution_view(solution: "Solution") -> View:
     return View(
         data, Group(board.drawing, f"With best play, {mover} {result}. Play {solution.best}.")
     )
-
-
-def _value(value: float | None) -> str:
-    if value is None:
-        return ""
-    if plies_to_end(value) is not None:
-        return "win" if value > 0 else "loss"
-    return f"{value:,.0f}" if value.is_integer() else f"{value:,.3f}"

@@ -10,11 +10,13 @@ from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
 
+from plyground.api.live import status_of
 from plyground.cli import two_player_views
 from plyground.cli.board import draw_board
 from plyground.cli.shell import View
-from plyground.cli.tables import share, table
+from plyground.cli.tables import table
 from plyground.core.agent import RESIGN
+from plyground.core.figures import interval_text, share
 
 if TYPE_CHECKING:
     from plyground import Evaluation, Hint, Result, Solution, Training
@@ -48,8 +50,7 @@ def state_view(state: Any, cells: Sequence[tuple[int, int]] = ()) -> View:
         "winner": state.winner,
         "score": state.score,
     }
-    ending = "The target tile is made." if state.winner else "The game is over."
-    status = ending if state.over else f"Legal moves: {', '.join(state.legal_moves)}."
+    status = status_of(state) or f"Legal moves: {', '.join(state.legal_moves)}."
     score = f", score {state.score:,}" if state.score else ""
     return View(
         data,
@@ -130,7 +131,7 @@ def evaluation_view(evaluation: "Evaluation") -> View:
     rows = [
         ["Games", *(f"{result.games:,}" for result in results)],
         ["Mean score", *(f"{result.mean_score:,.0f}" for result in results)],
-        ["95% interval", *(_interval(result.ci95) for result in results)],
+        ["95% interval", *(interval_text(result.ci95) for result in results)],
         ["Median", *(f"{result.median_score:,.0f}" for result in results)],
         ["Best", *(f"{result.best_score:,} (game {result.best_game})" for result in results)],
         ["Worst", *(f"{result.worst_score:,} (game {result.worst_game})" for result in results)],
@@ -149,7 +150,7 @@ def evaluation_view(evaluation: "Evaluation") -> View:
     parts: list[RenderableType] = [table((heading, *(result.agent for result in results)), rows)]
     if evaluation.differences:
         gaps = [
-            (f"{gap.a} - {gap.b}", f"{gap.mean_difference:+,.0f}", _interval(gap.ci95))
+            (f"{gap.a} - {gap.b}", f"{gap.mean_difference:+,.0f}", interval_text(gap.ci95))
             for gap in evaluation.differences
         ]
         parts += ["", table(("On the same games", "Difference", "95% interval"), gaps)]
@@ -183,11 +184,6 @@ def headline(measures: Mapping[str, Any]) -> str:
 
 def _number(number: float | None, decimals: int) -> str:
     return "" if number is None else f"{number:,.{decimals}f}"
-
-
-def _interval(interval: tuple[float | None, float | None]) -> str:
-    low, high = interval
-    return "unknown" if low is None or high is None else f"{low:,.0f} to {high:,.0f}"
 
 
 def _telling_tiles(results: Sequence["Result"]) -> list[int]:

@@ -28,15 +28,17 @@ _Class = TypeVar("_Class", bound=type)
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINE_OPTIONS = _OPTIONS | {"forceinline": True}
 _METHOD_OPTIONS: dict[str, Any] = {"strict": False, "jit_options": _INLINE_OPTIONS}
+_LAYERS_WITH_KERNELS = ("core", "games", "values", "search", "agents", "learn")
 _exposed_methods: set[str] = set()
 
 
 @functools.cache
 def _kernel_folder() -> Path:
-    """Numba misses edits to a callee in another file, so the folder is named for all sources."""
+    """Numba misses edits to a callee in another file, so the folder is named for all of them."""
     digest = hashlib.sha256(numba.__version__.encode())
-    for source in sorted(Path(__file__).parents[1].rglob("*.py")):
-        digest.update(source.read_bytes())
+    for layer in _LAYERS_WITH_KERNELS:
+        for source in sorted((Path(__file__).parents[1] / layer).rglob("*.py")):
+            digest.update(source.read_bytes())
     return cache_folder() / "kernels" / digest.hexdigest()[:16]
 
 

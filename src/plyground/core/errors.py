@@ -57,6 +57,11 @@ def excerpt(value: object, limit: int = 60) -> str:
     return text if len(text) <= limit else f"{text[:limit]}..."
 
 
+def printable(label: object) -> str:
+    """A label from a file, with all that could steer a terminal or break an encoding escaped."""
+    return "".join(mark if mark.isprintable() else repr(mark)[1:-1] for mark in str(label))
+
+
 def describe_exception(error: BaseException) -> str:
     """An exception in one line, with the last place in the user's own code that it passed."""
     package = Path(__file__).parents[1]

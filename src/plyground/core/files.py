@@ -51,13 +51,17 @@ def replaced(path: Path) -> Iterator[Path]:
             shutil.rmtree(scratch, ignore_errors=True)
 
 
-def read_text(file: BinaryIO, name: str) -> str:
-    """Read UTF-8 text that a person saved, with or without a byte-order mark."""
+def read_limited(file: BinaryIO, name: str) -> bytes:
     data = file.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise FileError(f"{name} is larger than the limit of {MAX_TEXT_BYTES // 2**20} MB.")
+    return data
+
+
+def read_text(file: BinaryIO, name: str) -> str:
+    """Read UTF-8 text that a person saved, with or without a byte-order mark."""
     try:
-        return data.decode("utf-8-sig")
+        return read_limited(file, name).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise FileError(f"{name} is not UTF-8 text. Save it as UTF-8.") from None
 
@@ -72,7 +76,7 @@ def header(kind: str, version: int, fields: Mapping[str, Any]) -> str:
     return json.dumps({"format": f"plyground {kind}", "version": version, **fields})
 
 
-def read_header(text: str | bytes, kind: str, newest: int, path: Path) -> dict[str, Any]:
+def read_header(text: str | bytes, kind: str, newest: int, path: Path | str) -> dict[str, Any]:
     """Read what `header` wrote, refusing a damaged, foreign or newer file by name."""
     try:
         fields = json.loads(text)

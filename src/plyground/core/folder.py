@@ -2,16 +2,17 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import filelock
 
 from plyground.core.errors import FileError, SpecError
 from plyground.core.files import header, read_header, replaced, reporting
 
+_Record = TypeVar("_Record")
 FORMAT_VERSION = 1
 SETTINGS = "settings.json"
 LOG = "log.jsonl"
@@ -42,15 +43,26 @@ class Log:
                 except (ValueError, RecursionError):
                     raise FileError(f"{self.path} is damaged at line {number}.") from None
 
-    def versioned_entries(self, version: int) -> Iterator[tuple[int, dict[str, Any], int]]:
-        """The same for lines that name their format, each with its number first."""
+    def records(
+        self, version: int, read: Callable[[Mapping[str, Any]], _Record | None]
+    ) -> Iterator[tuple[_Record, int]]:
+        """The same for lines that name their format, and that `read` makes into games."""
         for number, (entry, size) in enumerate(self.entries(), 1):
             fields = entry if isinstance(entry, dict) else {}
             if fields.get("version", version) != version:
                 raise FileError(
                     f"Line {number} of {self.path} is of a newer format. Upgrade Plyground."
                 )
-            yield number, fields, size
+            if (record := read(fields)) is None:
+                raise FileError(
+                    f"{self.path} is damaged: line {number} is not the record of a game."
+                )
+            yield record, size
+
+    def stray(self, number: int) -> FileError:
+        return FileError(
+            f"{self.path} is damaged: game {number} is repeated or is not of this run."
+        )
 
     def append(self, entries: Iterable[Mapping[str, Any]]) -> None:
         with reporting("write", self.path), self.path.open("ab") as file:

@@ -28,6 +28,9 @@ class StopFlag:
     def set(self) -> None:
         self.array[0] = 1
 
+    def clear(self) -> None:
+        self.array[0] = 0
+
     def __bool__(self) -> bool:
         return bool(self.array[0])
 
@@ -56,7 +59,7 @@ class StopFlag:
         finally:
             with lock:
                 ended.set()
-                self.array[0] = 0
+                self.clear()
 
 
 def interruptible(work: Callable[[], _Result], stop: StopFlag) -> _Result:

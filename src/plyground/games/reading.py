@@ -21,12 +21,12 @@ _MOVE_NUMBER = re.compile(r"(?<!\S)\d{1,3}[.)]+")
 
 
 def read_one(text: str, read: Reader, is_title: LineTest) -> Any:
-    return _read([line for _, line in _lines(text, is_title) if line.strip(" ")], read)
+    return _read([line for _, line in numbered_lines(text, is_title) if line.strip(" ")], read)
 
 
 def read_many(text: str, read: Reader, is_title: LineTest) -> list[Any]:
     """If the first line is a position, each line is one. Otherwise blank lines part them."""
-    lines = _lines(text, is_title)
+    lines = numbered_lines(text, is_title)
     blocks = [[(number, line)] for number, line in lines if _DECORATION.sub("", line)]
     if not blocks:
         raise PositionError("There is no position in it.")
@@ -131,7 +131,7 @@ def _marks(row: str, width: int, label: str) -> list[str]:
     return [field.strip(" \"'") for field in fields] if len(fields) >= width else marks
 
 
-def _lines(text: str, is_title: LineTest) -> list[tuple[int, str]]:
+def numbered_lines(text: str, is_title: LineTest) -> list[tuple[int, str]]:
     """Numbered lines, without comments or the titles at the top."""
     numbered = enumerate(text.removeprefix("\ufeff").replace("\xa0", " ").splitlines(), 1)
     if is_title is None:

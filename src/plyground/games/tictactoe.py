@@ -83,6 +83,10 @@ class TicTacToeState(BuiltinState):
     def diagram(self) -> str:
         return reading.draw_grid(str(self).split("/"), "123", "abc")
 
+    def objection(self, move: str) -> str:
+        taken = self.spell(move) in _NAMES
+        return "that cell is taken" if taken else "a move is a cell, from a1 to c3"
+
 
 @dataclass(frozen=True)
 class TicTacToe(BuiltinGame):
@@ -92,6 +96,7 @@ class TicTacToe(BuiltinGame):
     move_codes: ClassVar = 9
     most_moves: ClassVar = 9
     longest_game: ClassVar = 9
+    move_pattern: ClassVar = r"[a-z]\d"
     opening_moves: ClassVar = 1  # A second random move may already lose by force.
     player_names: ClassVar = ("X", "O")
     is_title: ClassVar = _is_title
@@ -104,7 +109,7 @@ class TicTacToe(BuiltinGame):
 
     def read(self, lines: Sequence[str]) -> TicTacToeState:
         if re.search(r"[a-z]\d", lines[0], re.IGNORECASE) and not re.search("[xoXO]", lines[0]):
-            state: TicTacToeState = self.follow(reading.read_moves(lines, r"[a-z]\d"))
+            state: TicTacToeState = self.follow(self.split_moves(lines))
             return state
         cells = reading.read_grid(lines, 3, _SYMBOLS)
         crosses, noughts = (

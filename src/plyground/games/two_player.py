@@ -63,6 +63,10 @@ class TwoPlayerState(ABC):
             raise IllegalMoveError(f"{excerpt(move)} is not legal in '{self}' ({legal}).")
         return self._after(spelled)
 
+    def objection(self, move: str) -> str:
+        """Why a move that a person gave in an unfinished game is not legal."""
+        return f"the moves are {some_of(self.legal_moves)}"
+
     @abstractmethod
     def _after(self, move: str) -> Self: ...
 
@@ -114,6 +118,10 @@ class TwoPlayerGame(ABC):
             raise PositionError(f"A cell is 0, 1 or 2 (the player on it) or text, not {cell}.")
         return ".xo"[int(float(cell or 0))]
 
+    @abstractmethod
+    def split_moves(self, lines: Sequence[str]) -> list[str]:
+        """The moves of a transcript, legal or not. Raises `PositionError`."""
+
     def follow(self, moves: Sequence[str]) -> Any:
         """The state that moves lead to from the start. Raises `PositionError`."""
         state = self.start()
@@ -138,12 +146,16 @@ class BuiltinGame(Settings, TwoPlayerGame):
     move_codes: ClassVar[int]  # Every move is a number below this.
     most_moves: ClassVar[int]  # No position has more.
     longest_game: ClassVar[int]  # No game has more plies.
+    move_pattern: ClassVar[str]  # What a move looks like in a transcript.
 
     def __str__(self) -> str:
         return self.name
 
     @abstractmethod
     def move_name(self, move: int) -> str: ...
+
+    def split_moves(self, lines: Sequence[str]) -> list[str]:
+        return reading.read_moves(lines, self.move_pattern)
 
 
 @dataclass(frozen=True, repr=False)

@@ -13,15 +13,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
-import numpy as np
-
 from plyground.core.models import Arrays, save_arrays, shaped
 from plyground.core.options import Settings, option
 from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag
 from plyground.learn import gradient
 from plyground.learn.nnue_fitting import Fitting
-from plyground.learn.nnue_games import Examples, Player
+from plyground.learn.nnue_games import Examples, Player, joined
 from plyground.learn.run import MAX_GAMES, Round, with_games
 from plyground.values.nnue import MAX_WIDTH, network_of
 from plyground.values.nnue_inputs import INPUTS, STAGES
@@ -71,7 +69,7 @@ class _Trainer:
         self._model = self._fitting.quantised()
         player = self._player(self._model, nodes=1)  # So that no clock counts compiling.
         player.points_against(player, 0)
-        self._data = Examples(*(column[:0] for column in player.play_itself(0)[0]))
+        self._data = player.play_itself(0)[0].part(slice(0))
 
     @property
     def fraction_done(self) -> float:
@@ -82,12 +80,11 @@ class _Trainer:
         played = self._on_all_cores(self._play, method.round_games, "games")
         if self._stop:
             return
-        fresh = Examples(*map(np.concatenate, zip(*(game for game, _ in played), strict=True)))
+        fresh = joined(game for game, _ in played)
         error = self._fitting.error(fresh)
         kept = len(self._data.labels) + math.ceil(len(fresh.labels) * _LATEST_SHARE)
         kept = min(max(kept, len(fresh.labels)), method.positions)
-        columns = zip(self._data, fresh, strict=True)
-        data = Examples(*(np.concatenate(column)[-kept:] for column in columns))
+        data = joined([self._data, fresh]).part(slice(-kept, None))
         fitting, seed = copy.copy(self._fitting), stream_seed(self._seed, self._games, "batches")
         fitting.fit(data, len(fresh.labels) * method.uses, seed, self._stop)
         candidate, pairs = fitting.quantised(), math.ceil(method.test_games / 2)

@@ -43,13 +43,13 @@ class Fitting(Descent):
             if stop:
                 return
             rows = random.integers(len(data.labels), size=size)
-            self.descend(*self._batches(Examples(*(column[rows] for column in data))))
+            self.descend(*self._batches(data.part(rows)))
 
     def error(self, data: Examples) -> float:
         """The root of the mean squared error."""
         if not len(data.labels):
             return 0.0
-        planes, stages, labels = (c[:: len(c) // _MOST_CHECKED + 1] for c in data)
+        planes, stages, labels = data.part(slice(None, None, len(data.labels) // _MOST_CHECKED + 1))
         return math.sqrt(self.loss((self._shown(planes), stages), labels))
 
     def quantised(self) -> Arrays:

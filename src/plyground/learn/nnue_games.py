@@ -1,6 +1,7 @@
 """The games of `nnue`: quick searches against themselves, and the labels that they give."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,6 @@ from plyground.core.compiling import inlined, kernel
 from plyground.core.kernel_random import below, draw, fraction
 from plyground.core.threads import StopFlag
 from plyground.games.board import CALM, TacticalBoard
-from plyground.games.othello.board import OthelloBoard
 from plyground.search.alphabeta import (
     ABORTED,
     AGE,
@@ -44,6 +44,13 @@ class Examples(NamedTuple):
     stages: NDArray[np.uint8]
     labels: NDArray[np.float32]
 
+    def part(self, rows: Any) -> "Examples":
+        return Examples(self.planes[rows], self.stages[rows], self.labels[rows])
+
+
+def joined(parts: Iterable[Examples]) -> Examples:
+    return Examples._make(map(np.concatenate, zip(*parts, strict=True)))
+
 
 class _Record(NamedTuple):
     planes: NDArray[np.int64]
@@ -76,7 +83,7 @@ class Player:
         _label(notes, chance, labels)
         kept = notes[:, _CALM] != 0
         planes, stages = self._record.planes[:count], notes[:, _STAGE].astype(np.uint8)
-        return Examples(planes[kept], stages[kept], labels[kept]), moves
+        return Examples(planes, stages, labels).part(kept), moves
 
     def points_against(self, rival: "Player", seed: int) -> float:
         """The points from two games that share an opening."""
@@ -216,4 +223,4 @@ def _contest(
         turn = int(board.mover() != side)
         _choose(searches[turn], guides[turn], nodes, board)
         board = board.after(searches[turn].moves[0, 0])
-    return board.result() * side
+    return int(board.result() * side)

@@ -56,8 +56,8 @@ class Tuning(NamedTuple):
 
 
 TUNINGS = {
-    "santorini": Tuning(lead_margin=(0.0, 0.4), lag_margin=(-0.2, 0.5), reduction=0.5),
-    "othello": Tuning(lead_margin=(0.15, 0.12), lag_margin=(0.13, 0.12), reduction=0.3),
+    "santorini": Tuning((0.0, 0.4), (-0.2, 0.5), reduction=0.5),
+    "othello": Tuning((0.15, 0.12), (0.13, 0.12), reduction=0.3, killers=False),
 }
 
 

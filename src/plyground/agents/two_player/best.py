@@ -13,7 +13,7 @@ from plyground.core.errors import SpecError
 from plyground.core.models import model_identity, model_path
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
-from plyground.search.alphabeta import MAX_DEPTH, PROVEN
+from plyground.search.alphabeta import PROVEN
 from plyground.search.deepening import Limits, SelectiveDeepening
 from plyground.search.selective import TUNINGS, Tuning, new_guide
 from plyground.values.nnue import load_network, shipped_path
@@ -49,8 +49,8 @@ class BestSearch(SearchRecipe):
             return SearchAgent(game, search, _MEANINGS[str(game)], window)
 
         if self.level:
-            slips, window, depth, nodes = LEVELS[str(game)][self.level - 1]
-            return Slipping(game, searcher(Limits(depth or MAX_DEPTH, None, nodes), window), slips)
+            slips, window, depth = LEVELS[str(game)][self.level - 1]
+            return Slipping(game, searcher(Limits(depth), window), slips)
         if str(game) == "othello":
             return EndgameAgent(game, searcher, self.limits(_USUAL_NODES), stop)
         return searcher(self.limits(_USUAL_NODES))

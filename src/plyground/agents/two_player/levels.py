@@ -11,34 +11,33 @@ from plyground.games.two_player import check_unfinished
 
 class Level(NamedTuple):
     """The share of moves made at random. The others are drawn from those within `window` of the
-    best, in log-odds, by a search of `depth` plies or `nodes` positions."""
+    best, in log-odds, by a search of `depth` plies."""
 
     slips: float
     window: float
-    depth: int | None = None
-    nodes: int | None = None
+    depth: int
 
 
 LEVELS = {
     "santorini": (
-        Level(0.85, 1.0, depth=1),
-        Level(0.6, 1.0, depth=1),
-        Level(0.35, 1.0, depth=1),
-        Level(0.15, 0.8, depth=1),
-        Level(0.03, 0.5, depth=1),
-        Level(0, 0.3, depth=2),
-        Level(0, 0.2, depth=3),
-        Level(0, 0.1, depth=5),
+        Level(0.92, 1.0, 1),
+        Level(0.74, 1.0, 1),
+        Level(0.5, 1.0, 1),
+        Level(0.3, 0.8, 1),
+        Level(0.11, 0.6, 1),
+        Level(0.0, 0.35, 1),
+        Level(0.0, 0.58, 2),
+        Level(0.0, 0.2, 2),
     ),
     "othello": (
-        Level(0.85, 1.0, depth=1),
-        Level(0.55, 0.8, depth=1),
-        Level(0.3, 0.6, depth=1),
-        Level(0.1, 0.5, depth=1),
-        Level(0.02, 0.35, depth=1),
-        Level(0, 0.25, depth=2),
-        Level(0, 0.15, depth=3),
-        Level(0, 0.08, depth=5),
+        Level(0.85, 1.0, 1),
+        Level(0.47, 0.8, 1),
+        Level(0.24, 0.6, 1),
+        Level(0.09, 0.5, 1),
+        Level(0.02, 0.35, 1),
+        Level(0.0, 0.17, 1),
+        Level(0.0, 0.22, 2),
+        Level(0.0, 0.2, 3),
     ),
 }
 SMALL_GAME_SLIPS = (0.9, 0.7, 0.55, 0.4, 0.3, 0.2, 0.1, 0.0)

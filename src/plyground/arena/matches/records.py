@@ -1,11 +1,10 @@
 """Games as lines of a match's log."""
 
 import typing
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from plyground.core.errors import FileError
 from plyground.core.folder import Log
 from plyground.core.game import Game, State
 from plyground.core.playing import STEP_SEPARATOR
@@ -67,18 +66,22 @@ def record_entry(record: MatchRecord) -> dict[str, Any]:
     return {"version": FORMAT_VERSION, **vars(record)}
 
 
+def match_record_of(entry: Mapping[str, Any]) -> MatchRecord | None:
+    """The record that a line holds, if it holds one."""
+    if not (
+        all(isinstance(entry.get(name, ...), kind) for name, kind in _TYPES.items())
+        and all(_is_pair(entry.get(name), kind) for name, kind in _PAIRS.items())
+        and entry["ending"] in ENDINGS
+        and entry["winner"] in (1, 2, None)
+    ):
+        return None
+    pairs: dict[str, Any] = {name: tuple(entry[name]) for name in _PAIRS}
+    return MatchRecord(**{name: entry[name] for name in _TYPES}, **pairs)
+
+
 def read_match_records(log: Log) -> Iterator[tuple[MatchRecord, int]]:
     """Each record, and the size of the log up to its end."""
-    for number, entry, size in log.versioned_entries(FORMAT_VERSION):
-        if not (
-            all(isinstance(entry.get(name, ...), kind) for name, kind in _TYPES.items())
-            and all(_is_pair(entry.get(name), kind) for name, kind in _PAIRS.items())
-            and entry["ending"] in ENDINGS
-            and entry["winner"] in (1, 2, None)
-        ):
-            raise FileError(f"{log.path} is damaged: line {number} is not the record of a game.")
-        pairs: dict[str, Any] = {name: tuple(entry[name]) for name in _PAIRS}
-        yield MatchRecord(**{name: entry[name] for name in _TYPES}, **pairs), size
+    return log.records(FORMAT_VERSION, match_record_of)
 
 
 def _is_pair(value: object, kind: type) -> bool:

@@ -9,7 +9,7 @@ import hashlib
 import importlib
 import itertools
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ from plyground.arena.matches.results import Match, Scoresheet, summarise
 from plyground.arena.matches.tables import Batch, Played
 from plyground.arena.workers import WIND_DOWN_SECONDS, next_batch_size, process_pool, thread_pool
 from plyground.core.agent import Entrant
-from plyground.core.errors import FileError, GameError
+from plyground.core.errors import GameError
 from plyground.core.folder import Log
 from plyground.core.game import State
 from plyground.core.pairing import fingerprint
@@ -96,7 +96,7 @@ class Referee:
         # The results need it, and after Ctrl-C there is no time to load it.
         importlib.import_module("scipy.optimize")
         if self._log:
-            self._recall(self._log)
+            self._log.cut(recall(self._log, self._sheets.values(), self._first_position))
         jobs = min(jobs, self._fixture.games * len(self._sheets))
         with ExitStack() as stack:
             stack.callback(tables.leave_seats, self._run_id)
@@ -193,31 +193,28 @@ class Referee:
                 steps=steps,
             )
 
-    def _recall(self, log: Log) -> None:
-        size, lines = 0, read_match_records(log)
-        for sheet in self._sheets.values():
-            while not sheet.done:
-                # A test may end a pairing at any pair, so then no line is read beyond it.
-                count = min(2 if self._fixture.sprt else _MAX_BATCH, sheet.games - sheet.played)
-                if not (read := list(itertools.islice(lines, count))):
-                    break
-                records, size = [record for record, _ in read], read[-1][1]
-                for number, record in enumerate(records, sheet.played):
-                    if (record.number, record.players) != (number, sheet.players(number)):
-                        raise _stray(log, record)
-                faults = {record.number: record.fault for record in records if record.fault}
-                sheet.enter(np.array([self._row(record) for record in records], tables.ROW), faults)
-        for record, _ in lines:
-            raise _stray(log, record)
-        log.cut(size)
 
-    def _row(self, record: MatchRecord) -> tuple[Any, ...]:
-        mark = fingerprint(record.start or self._first_position, record.move_list)
-        result = record.winner or 0, ENDINGS.index(record.ending), record.opening
-        return *result, record.moves, record.seconds, record.slowest, mark
+def recall(log: Log, sheets: Iterable[Scoresheet], first_position: str) -> int:
+    """Enter a log's games on their sheets. Returns the size of its whole lines."""
+    size, lines = 0, read_match_records(log)
+    for sheet in sheets:
+        while not sheet.done:
+            # A test may end a pairing at any pair, so then no line is read beyond it.
+            count = min(2 if sheet.sprt else _MAX_BATCH, sheet.games - sheet.played)
+            if not (read := list(itertools.islice(lines, count))):
+                break
+            records, size = [record for record, _ in read], read[-1][1]
+            for number, record in enumerate(records, sheet.played):
+                if (record.number, record.players) != (number, sheet.players(number)):
+                    raise log.stray(record.number)
+            rows = np.array([_row(record, first_position) for record in records], tables.ROW)
+            sheet.enter(rows, {record.number: record.fault for record in records if record.fault})
+    for record, _ in lines:
+        raise log.stray(record.number)
+    return size
 
 
-def _stray(log: Log, record: MatchRecord) -> FileError:
-    return FileError(
-        f"{log.path} is damaged: game {record.number} is repeated or is not of this run."
-    )
+def _row(record: MatchRecord, first_position: str) -> tuple[Any, ...]:
+    mark = fingerprint(record.start or first_position, record.move_list)
+    result = record.winner or 0, ENDINGS.index(record.ending), record.opening
+    return *result, record.moves, record.seconds, record.slowest, mark

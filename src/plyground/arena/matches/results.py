@@ -87,7 +87,7 @@ class Scoresheet:
     """The totals of two agents' games, which are entered in order."""
 
     def __init__(self, a: str, b: str, games: int, sprt: elo.Sprt | None) -> None:
-        self.a, self.b, self.played, self.games, self._sprt = a, b, 0, games, sprt
+        self.a, self.b, self.played, self.games, self.sprt = a, b, 0, games, sprt
         self._points = np.zeros(games, np.int8)
         self._fingerprints = np.zeros(games, np.uint64)
         self._pairs = np.zeros(5, np.int64)
@@ -130,7 +130,7 @@ class Scoresheet:
         return len(rows)
 
     def summary(self) -> Pairing:
-        points, pairs, sprt = self._points[: self.played], self._pairs.tolist(), self._sprt
+        points, pairs, sprt = self._points[: self.played], self._pairs.tolist(), self.sprt
         tally, prints = _tally(points), np.sort(self._fingerprints[: self.played])
         test = None
         if sprt:
@@ -160,12 +160,12 @@ class Scoresheet:
         """Count the pairs that games up to `end` complete. Returns where the games now end."""
         first = self.played // 2 * 2
         totals = self._points[first : end // 2 * 2].reshape(-1, 2).sum(axis=1)
-        if not self._sprt:
+        if not self.sprt:
             self._pairs += np.bincount(totals, minlength=len(self._pairs))
             return end
         for count, total in enumerate(totals, 1):
             self._pairs[total] += 1
-            if self._sprt.accepted(self._pairs.tolist()):
+            if self.sprt.accepted(self._pairs.tolist()):
                 self.games = first + 2 * count
                 return self.games
         return end

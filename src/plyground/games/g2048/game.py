@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plyground.core.errors import IllegalMoveError, PositionError, SpecError, excerpt
 from plyground.core.options import Settings, option
@@ -18,6 +19,7 @@ from plyground.games.g2048.rules import ILLEGAL, MOVES, Ranks
 DEFAULT_SIZE = Size(4, 4)
 _STARTING_TILES = 2
 _NO_TARGET = 2**62
+_RANKS = bytes(range(MAX_RANK + 1))
 _SPAWN = re.compile(r"([24])@(\d{1,3}),(\d{1,3})")
 
 
@@ -119,7 +121,7 @@ class State2048:
     def __post_init__(self) -> None:
         if len(self.ranks) != self.game.shape.cells:
             raise PositionError(f"{len(self.ranks)} cells do not fill a {self.game.shape} board.")
-        if max(self.ranks) > MAX_RANK:
+        if self.ranks.translate(None, _RANKS):
             raise PositionError(f"A tile of 2^{max(self.ranks)} is too large for any game.")
 
     def __str__(self) -> str:
@@ -140,7 +142,7 @@ class State2048:
 
     @property
     def top_tile(self) -> int:
-        return (1 << max(self.ranks)) & ~1
+        return (1 << int(np.frombuffer(self.ranks, np.uint8).max())) & ~1
 
     @property
     def awaits_chance(self) -> bool:
@@ -174,13 +176,17 @@ class State2048:
     def spell(self, move: object) -> object:
         return move
 
+    def objection(self, move: str) -> str:
+        """Why a move that a person gave in an unfinished game is not legal."""
+        return "it would move no tile" if move in MOVES else f"the moves are {', '.join(MOVES)}"
+
     def outcomes(self) -> list[tuple[str, float]]:
         """Every tile that can appear next, with its probability."""
         empty, columns = self._open_cells(), self.game.shape.columns
         chances = ((1, 1 - self.game.four), (2, self.game.four))
         return [
             (spawn_text(cell, rank, columns), chance / len(empty))
-            for cell in empty
+            for cell in empty.tolist()
             for rank, chance in chances
             if chance
         ]
@@ -189,7 +195,8 @@ class State2048:
         """The outcome that 64 random bits select, as `rules.spawn` does."""
         empty = self._open_cells()
         rank = 2 if (bits & 0xFFFF_FFFF) * 2.0**-32 < self.game.four else 1
-        return spawn_text(empty[(bits >> 32) * len(empty) >> 32], rank, self.game.shape.columns)
+        cell = int(empty[(bits >> 32) * len(empty) >> 32])
+        return spawn_text(cell, rank, self.game.shape.columns)
 
     def resolve(self, outcome: str) -> "State2048":
         """The state after a new tile, written as `outcomes` writes it."""
@@ -210,10 +217,10 @@ class State2048:
         """A fresh copy of the ranks, for kernels."""
         return np.frombuffer(bytearray(self.ranks), np.uint8)
 
-    def _open_cells(self) -> list[int]:
+    def _open_cells(self) -> NDArray[np.intp]:
         if not self.awaits_chance:
             raise IllegalMoveError(f"No tile is due in '{self}'.")
-        return [cell for cell, rank in enumerate(self.ranks) if not rank]
+        return np.flatnonzero(np.frombuffer(self.ranks, np.uint8) == 0)
 
     @functools.cached_property
     def _slides(self) -> dict[str, tuple[bytes, int]]:

@@ -14,7 +14,6 @@ _NAMES = [*(f"{column}{row}" for row in "12345678" for column in "abcdefgh"), "p
 _PASSES = ("pass", "pa", "ps")
 _CENTRE = (27, 28, 35, 36)
 _SYMBOLS = {"x": 1, "*": 1, "b": 1, "o": 2, "w": 2, "-": 0, ".": 0, "_": 0}
-_MOVE = r"[a-z]\d|pass|pa|ps"
 _TRANSCRIPT = re.compile(r"""[\s"'\[]*(?:\d+[.)]+\s*)?(?:[a-z]\d|pa|ps)""", re.IGNORECASE)
 _SIDE = re.compile(r"""(black|white|[xo*bw])(?: to (?:move|play))?[\s.;,"']*$""", re.IGNORECASE)
 _OBF_SCORES = re.compile(r"(?:\s*+(?:[a-h][1-8]|pa|ps):\s*+[-+]?\d++\s*+;?)*+\s*", re.IGNORECASE)
@@ -58,6 +57,15 @@ class OthelloState(BuiltinState):
         spelled = super().spell(move)
         return "pass" if isinstance(spelled, str) and spelled in _PASSES else spelled
 
+    def objection(self, move: str) -> str:
+        name = self.spell(move)
+        if name not in _NAMES:
+            return "a move is a cell, from a1 to h8, or pass"
+        if name == "pass":
+            return "a side that has a move cannot pass"
+        row, column = divmod(_NAMES.index(str(name)), 8)
+        return "that cell is taken" if self.rows[row][column] else "it would flip no disc"
+
     def _after(self, move: str) -> "OthelloState":
         history = None if self.history is None else (*self.history, move)
         return OthelloState(self.game, super()._after(move).board, history)
@@ -76,6 +84,7 @@ class Othello(BuiltinGame):
     move_codes: ClassVar = len(_NAMES)
     most_moves: ClassVar = CELLS
     longest_game: ClassVar = 2 * CELLS
+    move_pattern: ClassVar = r"[a-z]\d|pass|pa|ps"
     opening_moves: ClassVar = 6
     player_names: ClassVar = ("Black (X)", "White (O)")
     is_title: ClassVar = _is_title
@@ -88,7 +97,7 @@ class Othello(BuiltinGame):
 
     def read(self, lines: Sequence[str]) -> Any:
         if _TRANSCRIPT.match(lines[0]):
-            return self.follow(reading.read_moves(lines, _MOVE))
+            return self.follow(self.split_moves(lines))
         text = "\n".join(map(_without_scores, lines))
         side = _SIDE.search(text[-40:])
         if not side or _is_whole_board(text):

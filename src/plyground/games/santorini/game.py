@@ -21,9 +21,8 @@ from plyground.games.two_player import BuiltinGame, BuiltinState
 
 _NAMES = [f"{column}{row}" for row in "54321" for column in "ABCDE"]
 _HEIGHTS = {str(level): level for level in range(5)}
-_MOVE = r"P[a-z]\d[\s,]*P[a-z]\d|[a-z]\d\s*>\s*[a-z]\d\s*(?:\^\s*[a-z]\d|#)"
 _TRANSCRIPT = re.compile(r"P[a-z]\d|>", re.IGNORECASE)
-_PLACEMENT = re.compile(r"P([A-E][1-5]),?P([A-E][1-5])")
+_TYPED_MOVE = re.compile(r"P?([A-E][1-5])[->,P]*([A-E][1-5])(?:#|[-^,]?([A-E][1-5]))?")
 _SIDE = re.compile(r"(#?)\s*([a-z]+)\s*(?::(.*))?", re.IGNORECASE)
 _is_title = reading.title_test(r"\bp?[a-e][1-5]\b|mortal|\d{5}", "")
 
@@ -60,10 +59,31 @@ class SantoriniState(BuiltinState):
     def spell(self, move: object) -> object:
         if not isinstance(move, str) or move in self.legal_moves:
             return move
-        tight = "".join(move.upper().split())
-        if placed := _PLACEMENT.fullmatch(tight):
-            return " ".join(f"P{name}" for name in sorted(placed.groups(), key=_NAMES.index))
-        return tight if ">" in tight else move
+        cells = _typed_cells(move)
+        if len(cells) == 3:
+            return "{}>{}^{}".format(*cells)
+        if cells and self.board.own:
+            return "{}>{}#".format(*cells)
+        return " ".join(f"P{name}" for name in sorted(cells, key=_NAMES.index)) or move
+
+    def objection(self, move: str) -> str:
+        names = _typed_cells(move)
+        if not self.board.own:
+            return "place your workers on two free cells, as in C4 C3"
+        if not names:
+            return "a turn is a worker, its step and a build, as in B3 B4 A3"
+        cells = [divmod(_NAMES.index(name), 5) for name in names]
+        levels, players = ([grid[r][c] for r, c in cells] for grid in (self.heights, self.rows))
+        if players[0] != self.to_move:
+            return f"you have no worker on {names[0]}"
+        for place in range(1, len(names)):
+            if max(abs(a - b) for a, b in zip(cells[place - 1], cells[place], strict=True)) != 1:
+                return f"{names[place]} is not beside {names[place - 1]}"
+            if levels[place] == 4 or (players[place] and names[place] != names[0]):
+                return f"there is a {'worker' if players[place] else 'dome'} on {names[place]}"
+            if levels[1] > levels[0] + 1:
+                return "a worker climbs one level at most"
+        return "that step wins, with no build" if names[2:] else "a build must follow that step"
 
     @property
     def _workers(self) -> tuple[int, int]:
@@ -85,6 +105,7 @@ class Santorini(BuiltinGame):
     move_codes: ClassVar = pack_move(PLACES + 1, 0, 0)
     most_moves: ClassVar = CELLS * (CELLS - 1) // 2
     longest_game: ClassVar = 4 * CELLS + 3
+    move_pattern: ClassVar = r"P[a-z]\d[\s,]*P[a-z]\d|[a-z]\d\s*>\s*[a-z]\d\s*(?:\^\s*[a-z]\d|#)"
     opening_moves: ClassVar = 4
     perft_counts_finished: ClassVar = False
     player_names: ClassVar = ("Player 1 (X)", "Player 2 (O)")
@@ -98,7 +119,7 @@ class Santorini(BuiltinGame):
 
     def read(self, lines: Sequence[str]) -> Any:
         if _TRANSCRIPT.search(lines[0]):
-            return self.follow(reading.read_moves(lines, _MOVE))
+            return self.follow(self.split_moves(lines))
         parts = [part.strip() for part in "\n".join(lines).strip(" \t\n\"',;").rsplit("/", 3)]
         if len(parts) != 4:
             raise PositionError(
@@ -138,6 +159,12 @@ def _move_name(move: int) -> str:
     if origin == PLACES:
         return f"P{_NAMES[target]} P{_NAMES[build]}"
     return f"{_NAMES[origin]}>{_NAMES[target]}{'#' if build == WINS else f'^{_NAMES[build]}'}"
+
+
+def _typed_cells(move: str) -> list[str]:
+    """The two or three cells of a move, whose marks may be left out."""
+    found = _TYPED_MOVE.fullmatch("".join(move.upper().split()))
+    return list(filter(None, found.groups())) if found else []
 
 
 def _rows(cells: Sequence[int]) -> tuple[tuple[int, ...], ...]:

@@ -85,7 +85,7 @@ class UserGame(TwoPlayerGame):
         if fields is None and not hasattr(self.kind, "parse"):
             if text.startswith(f"{name}("):
                 raise PositionError(f"Write each field as name=value, as in {self}, or give moves.")
-            return self.follow(self._moves(text))
+            return self.follow(self.split_moves(lines))
         try:
             state = self.state_of(
                 self.kind.parse(text) if fields is None else rebuild(self._first, fields)
@@ -101,8 +101,9 @@ class UserGame(TwoPlayerGame):
             return UserState(self, cells)
         return self.follow(cells) if isinstance(cells, list) else super().state_of(cells)
 
-    def _moves(self, text: str) -> list[str]:
+    def split_moves(self, lines: Sequence[str]) -> list[str]:
         """Semicolons or lines part moves. So do spaces and commas, if the moves hold none."""
+        text = "\n".join(lines)
         parts = [part.strip() for part in re.split(r"[;\n]", text) if part.strip()]
         if any(re.search(r"[\s,]", move) for move in self.start().legal_moves):
             return parts

@@ -1,0 +1,54 @@
+"""What each part of the search of `best` is worth: a match with it against without it.
+
+python benchmarks/search_parts.py GAME [GAMES]
+"""
+
+import sys
+from dataclasses import dataclass
+
+import plyground
+from plyground.agents.two_player.best import BestSearch
+from plyground.arena.matches.referee import Fixture, Referee
+from plyground.core.agent import Entrant
+from plyground.core.figures import elo_text
+from plyground.core.options import option
+from plyground.core.threads import StopFlag, worker_count
+from plyground.search.selective import Tuning
+
+NODES, SEED = 20_000, 5002
+WITHOUT = {
+    "Principal-variation search": {"scouting": False},
+    "Killers": {"killers": False},
+    "Reductions": {"reduction": 0.0},
+    "Margins": {"lead_margin": (1e6, 0.0), "lag_margin": (1e6, 0.0)},
+    "Forced replies to a threat": {"threats": False},
+}
+
+
+@dataclass(frozen=True)
+class Varied(BestSearch):
+    part: str = option("", "The part in question.")
+    present: bool = option(True, "Whether the search has it.")
+
+    def tuning(self, game: str) -> Tuning:
+        added = {"killers": True} if self.part == "Killers" else {}  # Othello does without them.
+        return super().tuning(game)._replace(**added if self.present else WITHOUT[self.part])
+
+
+def main() -> None:
+    game, games = plyground.load_game(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 600
+    print("| Part | Games | Elo that it adds |\n|---|---|---|")
+    for part in list(WITHOUT)[: None if str(game) == "santorini" else -1]:
+        entrants = [
+            Entrant(str(on), Varied(nodes=NODES, part=part, present=on)) for on in (True, False)
+        ]
+        fixture = Fixture(
+            entrants, [game.start()], games, SEED, game.opening_moves, 1000, None, None
+        )
+        referee = Referee(fixture, None, lambda done, total: None, StopFlag())
+        pair = referee.run(worker_count(None), None).pairs[0]
+        print(f"| {part} | {pair.games} | {elo_text(pair.elo, pair.ci95)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

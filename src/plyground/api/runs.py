@@ -1,0 +1,118 @@
+"""What a run's folder holds, read while it may still be written."""
+
+import collections
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from plyground.api.contests import MAX_AGENTS, MAX_GAMES
+from plyground.arena import evaluation, results
+from plyground.arena.matches import referee
+from plyground.arena.matches import results as match_results
+from plyground.arena.matches.elo import Sprt
+from plyground.core import folder
+from plyground.core.errors import FileError, PlygroundError, printable
+
+TRAINING, EVALUATION, MATCH = "training", evaluation.KIND, referee.KIND
+BUDGETS = ("games", "moves", "seconds")
+_MOST_POINTS = 500
+# Counters and seeds, which would only draw lines and noise.
+_UNPLOTTED = {*BUDGETS, "generation", "trees", "epochs", "best_seed", "median_seed"}
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A measure against the budget: the run's games, or its trees, epochs or generations."""
+
+    measure: str
+    against: str
+    x: list[float]
+    y: list[float]
+
+
+class Run:
+    """`title` is its method or its agents. Raises `FileError` if it is no run, or is damaged."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.settings = path, folder.read_settings(path)
+        self.kind, self.log = self.settings.get("kind"), folder.Log(path / folder.LOG)
+        if self.kind not in (TRAINING, EVALUATION, MATCH):
+            raise FileError(f"{path} holds a run of a kind that this release does not know.")
+        self.game = printable(self.settings.get("game"))
+        with self.reading():
+            is_training = self.kind == TRAINING
+            self.title = printable(
+                self.settings["method"] if is_training else ", ".join(self._labels())
+            )
+
+    def scoreboards(self) -> list[results.Scoreboard]:
+        with self.reading():
+            boards = {label: results.Scoreboard(label, self._games()) for label in self._labels()}
+            evaluation.recall(self.log, boards)
+            return list(boards.values())
+
+    def match(self) -> match_results.Match:
+        with self.reading():
+            sprt = self.settings["sprt"] and Sprt(**self.settings["sprt"])
+            pairs = itertools.combinations(self._labels(), 2)
+            sheets = [match_results.Scoresheet(a, b, self._games(), sprt) for a, b in pairs]
+            referee.recall(self.log, sheets, "")
+            return match_results.summarise(self.game, self.settings["seed"], sheets)
+
+    def measures(self) -> Iterator[dict[str, float]]:
+        """The numbers of each line of a training log."""
+        for entry, _ in self.log.entries():
+            with self.reading():
+                yield {printable(key): value for key, value in entry.items() if _is_number(value)}
+
+    def latest(self) -> dict[str, float]:
+        return next(iter(collections.deque(self.measures(), maxlen=1)), {})
+
+    def curves(self) -> list[Curve]:
+        """A long curve is thinned to means of neighbouring lines."""
+        points: dict[str, list[tuple[float, float]]] = {}
+        against = "games"
+        for line in self.measures():
+            against = next(
+                (key for key in ("generation", "trees", "epochs") if key in line), "games"
+            )
+            for measure in line if against in line else ():
+                if measure not in _UNPLOTTED:
+                    points.setdefault(measure, []).append((line[against], line[measure]))
+        return [Curve(measure, against, *_thinned(pairs)) for measure, pairs in points.items()]
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """A part of the folder that the block finds amiss is reported."""
+        try:
+            yield
+        except FileError:
+            raise
+        except (PlygroundError, ValueError, LookupError, TypeError, AttributeError, OverflowError):
+            raise FileError(f"{self.path} is damaged: its settings or log make no sense.") from None
+
+    def _labels(self) -> list[str]:
+        agents = self.settings["agents"]
+        labels = list(agents) if isinstance(agents, Mapping) else [label for label, _ in agents]
+        if len(labels) > MAX_AGENTS:
+            raise ValueError
+        return labels
+
+    def _games(self) -> int:
+        if not 0 < self.settings["games"] <= MAX_GAMES:
+            raise ValueError
+        return int(self.settings["games"])
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and math.isfinite(value)
+
+
+def _thinned(points: list[tuple[float, float]]) -> tuple[list[float], list[float]]:
+    size = math.ceil(len(points) / _MOST_POINTS)
+    groups = [points[first : first + size] for first in range(0, len(points), size)]
+    return [g[-1][0] for g in groups], [sum(y for _, y in g) / len(g) for g in groups]

@@ -1,0 +1,138 @@
+"""The commands for playing games and for looking at results."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import plyground
+from plyground.cli.arguments import Game, Jobs, Json, position_text
+from plyground.cli.shell import View, command, show_even_if_interrupted
+
+app = typer.Typer()
+
+
+@app.command()
+def play(
+    game: Game,
+    agents: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[AGENT...]",
+            help="The players in order, such as best:level=3 human. One alone plays against you.",
+        ),
+    ] = None,
+    position: Annotated[str | None, typer.Option(help="Start from this position or file.")] = None,
+    load: Annotated[Path | None, typer.Option(help="Go on with this saved game.")] = None,
+    save: Annotated[Path | None, typer.Option(help="Save the game here when it stops.")] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Let saving replace a file.")
+    ] = False,
+    seed: Annotated[
+        int | None, typer.Option(help="The same seed gives the same luck.  [default: a new one]")
+    ] = None,
+    assist: Annotated[
+        bool,
+        typer.Option("--assist", help="Follow a 2048 game played elsewhere: enter each new tile."),
+    ] = False,
+    hint_agent: Annotated[str, typer.Option(help="Whom to ask for hints.")] = "best",
+) -> None:
+    """Play in the terminal. The agent human is you."""
+    with command(False, interactive=True):
+        from plyground.cli import playing
+
+        text = position_text(None if position is None else [position])
+        table = playing.Table(text, load, save, overwrite, seed, assist, hint_agent)
+        playing.play(plyground.load_game(game), agents or [], table)
+
+
+@app.command()
+def replay(
+    run: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder, or a saved game.")],
+    game: Annotated[int, typer.Option(help="The game's number, from 0.")] = 0,
+    agent: Annotated[
+        list[str] | None, typer.Option(help="Whose game, if the run has several. May be repeated.")
+    ] = None,
+    rules: Annotated[str | None, typer.Option(help="Your own game, such as my.py:Nim.")] = None,
+) -> None:
+    """Step through a recorded game."""
+    with command(False, interactive=True):
+        from plyground.cli import replaying
+
+        replaying.replay(run, game, agent or [], rules)
+
+
+@app.command()
+def review(
+    game: Game,
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="FILE", help="A run, a saved game, transcripts, PGN or WTHOR."),
+    ],
+    agent: Annotated[str, typer.Option(help="Who judges. none only loads and scores.")] = "best",
+    threshold: Annotated[
+        float | None, typer.Option(help="The least that a mistake costs.  [default: by game]")
+    ] = None,
+    number: Annotated[int | None, typer.Option("--game", help="Only this game.")] = None,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """List the mistakes in played games, what each cost, and the better move."""
+    with command(as_json) as show:
+        from plyground.cli import live
+        from plyground.cli.review_view import review_view
+
+        def run() -> plyground.Review:
+            with live.EvaluationDisplay() as display:
+                return plyground.review(
+                    game,
+                    file,
+                    agent,
+                    threshold=threshold,
+                    number=number,
+                    jobs=jobs,
+                    progress=display.count,
+                )
+
+        show_even_if_interrupted(run, lambda done: show(review_view(done)))
+
+
+@app.command()
+def report(
+    runs: Annotated[
+        list[Path], typer.Argument(metavar="DIR...", help="Evaluations, matches or training runs.")
+    ],
+    out: Annotated[
+        Path | None,
+        typer.Option(help="A folder or an .html file.  [default: DIR/report; report for several]"),
+    ] = None,
+    csv: Annotated[bool, typer.Option("--csv", help="Export the rows too.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Write one HTML page of tables and plots about one or several runs."""
+    with command(as_json) as show:
+        done = plyground.write_report(*runs, out=out, csv=csv)
+        plots, sheets = ([str(path) for path in paths] for paths in (done.plots, done.csv))
+        lines = [f"Wrote {done.report}", *(f"  {path}" for path in plots + sheets)]
+        show(View({"report": str(done.report), "plots": plots, "csv": sheets}, "\n".join(lines)))
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(help="0 takes any that is free.")] = 8048,
+    runs: Annotated[
+        Path | None, typer.Option(help="The folder of your runs.  [default: runs, if it exists]")
+    ] = None,
+    game: Annotated[
+        list[str] | None, typer.Option(help="Offer this game too, such as my.py:Nim.")
+    ] = None,
+    agent: Annotated[
+        list[str] | None, typer.Option(help="Offer this agent too, such as my.py:play.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Play, watch and look at runs in a browser. Only this computer can connect."""
+    with command(False, interactive=True):
+        from plyground.web.server import serve
+
+        serve(port, runs, game or [], agent or [], browser)

@@ -1,0 +1,216 @@
+"""The command `play`: people and agents at one game in the terminal."""
+
+import re
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from plyground import catalog
+from plyground.api.hints import Adviser
+from plyground.api.live import LiveGame
+from plyground.api.saved import read_saved_game
+from plyground.cli.table_top import TableTop
+from plyground.core.agent import RESIGN
+from plyground.core.errors import (
+    FileError,
+    IllegalMoveError,
+    PlygroundError,
+    PositionError,
+    SpecError,
+    excerpt,
+)
+from plyground.core.files import read_text_file, replaced, reporting
+from plyground.core.threads import StopFlag
+
+HUMAN = "human"
+_ARROWS = {key: key for key in ("up", "right", "down", "left")}
+_KEYS_OF_2048 = _ARROWS | {"?": "hint", "backspace": "undo"}
+_SHORT_WORDS = {"h": "hint", "?": "hint", "u": "undo", "q": "quit", "exit": "quit"}
+_MOVES_A_FRAME = 200  # For an agent that plays 2048 alone.
+
+
+@dataclass(frozen=True)
+class Table:
+    """The flags of `play`. `position` is text."""
+
+    position: str | None
+    load: Path | None
+    save: Path | None
+    overwrite: bool
+    seed: int | None
+    assist: bool
+    adviser: str
+
+
+def play(rules: Any, specs: Sequence[str], table: Table) -> None:
+    game = _opened(rules, table)
+    labels = _seating(game, specs)
+    with ExitStack() as stack:
+
+        def adviser(spec: str) -> Adviser:
+            entrant = catalog.find_agent(game.rules, spec)
+            return stack.enter_context(closing(Adviser(entrant, game.seed, StopFlag())))
+
+        seats = [None if spec.strip().lower() == HUMAN else adviser(spec) for spec in labels]
+        for seat in filter(None, seats):
+            seat.prepare(game.state)
+        keys = _KEYS_OF_2048 if rules.players == 1 else {}
+        sitting = _Sitting(TableTop(game, adviser(table.adviser), keys), seats, table)
+        if table.save:
+            sitting.save(table.save)  # So that a file that cannot be written costs no game.
+        try:
+            sitting.run()
+        finally:
+            if table.save:
+                sitting.top.say(sitting.save(table.save))
+
+
+def _opened(rules: Any, table: Table) -> LiveGame:
+    if table.load is None:
+        if table.assist and table.position is None and rules.players == 1:
+            raise SpecError("--assist needs the board as it stands. Give it with --position.")
+        return LiveGame.new(rules, table.position, table.seed, table.assist)
+    if table.position is not None:
+        raise SpecError("Choose one of --position and --load.")
+    saved = read_saved_game(read_text_file(table.load), str(table.load))
+    saved.check_game(rules, table.load)
+    if table.assist:
+        saved = replace(saved, assist=True)
+    return LiveGame.load(saved, [rules])
+
+
+def _seating(game: LiveGame, specs: Sequence[str]) -> list[str]:
+    """One agent named in a game for two is the person's rival."""
+    count = game.rules.players
+    if len(specs) > count:
+        raise SpecError(f"{game.rules} takes {count} player{'s' * (count > 1)}, not {len(specs)}.")
+    if game.assist and [spec.strip().lower() for spec in specs] not in ([], [HUMAN]):
+        raise SpecError("With --assist you make the moves. Name whom to ask with --hint-agent.")
+    if len(specs) == count:
+        return list(specs)
+    rivals = [spec for spec in specs if spec.strip().lower() != HUMAN] or ["best"]
+    return [HUMAN, *rivals][:count]
+
+
+class _Sitting:
+    def __init__(self, top: TableTop, seats: Sequence[Adviser | None], table: Table) -> None:
+        self.top, self._game, self._seats = top, top.game, seats
+        self._overwrite, self._solo = table.overwrite, len(seats) == 1
+        self._own_files = {table.load.resolve()} if table.load and _is_saved(table.load) else set()
+        self._notes: list[str] = []
+
+    def run(self) -> None:
+        game = self._game
+        while self._let_others_move():
+            self.top.draw(*self._notes)
+            self._notes.clear()
+            if game.state.over and not (self.top.prompts.interactive and None in self._seats):
+                return
+            if game.assist and game.state.legal_moves:
+                self.top.show_hint()
+            if not self._take_turn():
+                return
+        self.top.draw(*self._notes)
+
+    def save(self, path: Path) -> str:
+        with reporting("write", path):
+            if path.exists() and not (self._overwrite or path.resolve() in self._own_files):
+                raise FileError(f"{path} exists. Choose another name, or give --overwrite.")
+        labels = [seat.label if seat else HUMAN for seat in self._seats]
+        with replaced(path) as temporary:
+            temporary.write_text(self._game.saved(labels).text(), "utf-8")
+        self._own_files.add(path.resolve())
+        return f"Saved {path}."
+
+    def _let_others_move(self) -> bool:
+        """Agents move until it is a person's turn. False if one resigns."""
+        game = self._game
+        while (player := game.state.to_move) and (seat := self._seats[player - 1]):
+            move = self.top.ask(seat, seat.choose)
+            if move == RESIGN:
+                self._notes.append(f"{seat.label} resigns.")
+                return False
+            game.play(move)
+            if not self._solo:
+                self._notes.append(f"{seat.label} played {move}.")
+            due = not self._solo or (
+                self.top.prompts.interactive and game.ply % _MOVES_A_FRAME == 0
+            )
+            if None not in self._seats and due and not game.state.over:
+                self.top.draw(*self._notes)
+                self._notes.clear()
+        return True
+
+    def _take_turn(self) -> bool:
+        """Ask until the game changes. False when the person leaves."""
+        while (entry := self.top.prompts.ask(self._prompt())) is not None:
+            word, _, rest = entry.partition(" ")
+            word = _SHORT_WORDS.get(word.lower(), word.lower())
+            if self._game.state.spell(entry) in self._game.state.legal_moves:
+                word = "move"  # A user's game may have a move called undo.
+            try:
+                if word == "quit":
+                    return False
+                if word == "hint":
+                    self.top.show_hint()
+                elif word == "save":
+                    self.top.say(self.save(Path(rest.strip())) if rest else "Type: save FILE")
+                elif word == "help":
+                    self.top.say(self._help())
+                elif entry and (self._undo() if word == "undo" else self._move(entry)):
+                    return True
+            except PlygroundError as error:
+                self.top.say(str(error))
+        return False
+
+    def _move(self, entry: str) -> bool:
+        """A line may hold several moves, and may leave out a pass that is forced."""
+        game = self._game
+        must_pass = game.state.legal_moves == ("pass",) and game.rules.compiled
+        if must_pass and game.state.spell(entry) != "pass":
+            self.top.prompts.put_back([entry])
+            entry = "pass"
+        try:
+            game.play(entry)
+        except IllegalMoveError:
+            if len(steps := self._steps_in(entry)) < 2:
+                raise
+            self.top.prompts.put_back(steps)
+            return False
+        return True
+
+    def _steps_in(self, entry: str) -> list[str]:
+        if self._solo:
+            parts = re.split(rf"\b({'|'.join(_ARROWS)})\b", entry, flags=re.IGNORECASE)
+            return list(filter(None, (part.strip(" ,\t") for part in parts)))
+        try:
+            return list(self._game.rules.split_moves([entry]))
+        except PositionError:
+            return []
+
+    def _undo(self) -> bool:
+        people = [player for player, seat in enumerate(self._seats, 1) if seat is None]
+        if not (undone := self._game.undo(people)):
+            self.top.say("There is no move to undo.")
+        return undone
+
+    def _prompt(self) -> str:
+        if self._game.state.over:
+            return "undo, save FILE or quit: "
+        if self._game.awaits_tile:
+            return "The new tile, its row and its column (2 1 3), or undo: "
+        if self._solo:
+            return "Arrow keys, ? for a hint, Backspace to undo, save FILE or quit: "
+        return "Your move, hint, undo, save FILE or quit: "
+
+    def _help(self) -> str:
+        moves = self._game.state.legal_moves
+        example = f"a move such as {excerpt(moves[0])}, or " if moves else ""
+        return f"Type {example}hint, undo, save FILE or quit."
+
+
+def _is_saved(path: Path) -> bool:
+    """A saved game may be saved again in its place. A line of a run's log may not."""
+    return read_saved_game(read_text_file(path), str(path)).number is None

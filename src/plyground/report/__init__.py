@@ -1,0 +1,1 @@
+"""Looking back on games and runs: reviews, plots and reports."""
