@@ -15,7 +15,7 @@ demo: install
 	$(BIN)/plyground eval 2048 best --games 8 --watch
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 check: install
 	$(BIN)/ruff check .

@@ -30,7 +30,7 @@ def main() -> None:
     print("| Game | Agent | time | Moves | Within 10% + 5 ms | Slowest, ms |\n" + "|---" * 6 + "|")
     for game in ("othello", "santorini", NIM):
         workers = 1 if game == NIM else 2  # A match gives each plain search its own process.
-        for name in ("alphabeta", "mcts"):
+        for name in ("alphabeta", "mcts", "best")[: 2 if game == NIM else 3]:
             for seconds in MOVES:
                 with ThreadPoolExecutor(workers) as pool:
                     jobs = [pool.submit(move_times, game, name, seconds) for _ in range(workers)]

@@ -1,4 +1,4 @@
-"""Perft, tree search beside OpenSpiel's, random tic-tac-toe and selfplay, on one thread.
+"""Perft, tree search beside OpenSpiel's, the search of best, and tic-tac-toe, on one thread.
 
 python benchmarks/speed_two_player.py [santorini_perft.json]
 """
@@ -16,7 +16,11 @@ from typing import Any
 import pyspiel
 
 import plyground
+from plyground.core.threads import StopFlag
 from plyground.search import mcts
+from plyground.search.deepening import Limits, SelectiveDeepening
+from plyground.search.selective import TUNINGS, new_guide
+from plyground.values.nnue import load_network, shipped_path
 
 OTHELLO = 4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288, 24571284, 212258800
 SANTORINI = "0000000000000000000000000/1/mortal:B3,D3/mortal:C4,C2"
@@ -70,6 +74,27 @@ def tree_search() -> None:
     )
 
 
+def network_search(name: str) -> None:
+    """A tenth of a second for each position of a game that it plays against itself."""
+    game, guide = (
+        plyground.load_game(name),
+        new_guide(load_network(shipped_path(name), name), TUNINGS[name]),
+    )
+    search, state = SelectiveDeepening(game, guide, Limits(seconds=0.1), StopFlag()), game.start()
+    search.prepare(state)
+    nodes, seconds, depths = 0, 0.0, []
+    while not state.over:
+        found, taken = timed(search.run, state)
+        nodes, seconds, state = (
+            nodes + found.nodes,
+            seconds + taken,
+            state.play(found.moves[0].move),
+        )
+        depths += [] if found.exact else [found.depth]
+    depth = statistics.median(depths)
+    print(f"best in {name}: {nodes / seconds / 1e6:.1f} million nodes a second, depth {depth:.0f}")
+
+
 def tictactoe() -> None:
     plyground.match("tictactoe", "random", "random", games=2)
     games = 10**6
@@ -91,4 +116,6 @@ def tictactoe() -> None:
 if __name__ == "__main__":
     perft(json.loads(Path(sys.argv[1]).read_text()) if sys.argv[1:] else [])
     tree_search()
+    network_search("santorini")
+    network_search("othello")
     tictactoe()

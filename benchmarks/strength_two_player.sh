@@ -13,9 +13,9 @@ for method in memory classifier selfplay; do
             --games 2000 --openings 0 --seed 4001
     done
 done
-plyground train santorini rollout --out "$1/rollout" --overwrite --minutes 10 --seed 1
+plyground train santorini rollout --out "$1/rollout" --overwrite --minutes 10 --seed 1 --jobs 1
 for views in 8 1; do
     for rival in random heuristic; do
-        plyground match santorini "network:model=$1/rollout,views=$views" $rival --games 600 --seed 4001
+        plyground match santorini "network:model=$1/rollout,views=$views" $rival --games 600 --seed 5002
     done
 done

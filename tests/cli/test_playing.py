@@ -108,7 +108,7 @@ def test_arrow_keys_move_on_a_terminal(tmp_path):
         for keys in (b"\x1b[D", b"\x7f", b"\x1b[B", b"quit\r"):
             seen = b""
             while b"board." not in seen or b"Arrow keys" not in seen.split(b"board.")[-1]:
-                assert select.select([own], [], [], 120)[0], seen
+                assert select.select([own], [], [], 60)[0], seen
                 seen += os.read(own, 4096)
             os.write(own, keys)
         assert process.wait(60) == 0

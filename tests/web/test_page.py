@@ -12,7 +12,7 @@ from plyground.api.live import LiveGame
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
-PATIENCE_MS = 150_000  # An agent may have to be compiled.
+PATIENCE_MS = 90_000  # An agent may have to be compiled.
 OPEN_CELLS = ".cell[aria-disabled=false]"
 
 

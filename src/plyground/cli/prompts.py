@@ -1,5 +1,6 @@
 """Where an interactive command's input comes from: a person's keys, or the lines of a pipe."""
 
+import functools
 import re
 import sys
 from collections.abc import Mapping
@@ -47,9 +48,10 @@ def _session(keys: Mapping[str, str]) -> Any:
 
     bindings, empty = KeyBindings(), Condition(lambda: not get_app().current_buffer.text)
 
-    def enter(event: Any) -> None:
-        event.app.exit(result=keys[event.key_sequence[0].key])
-
-    for key in keys:
-        bindings.add(key, filter=empty)(enter)
+    for key, word in keys.items():
+        bindings.add(key, filter=empty)(functools.partial(_enter, word))
     return PromptSession(key_bindings=bindings)
+
+
+def _enter(word: str, event: Any) -> None:
+    event.app.exit(result=word)

@@ -16,6 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import filelock
 import numba
 from numba.core import config, event, types
 from numba.extending import overload_method, register_jitable
@@ -49,9 +50,18 @@ def kernel(function: _Function) -> _Function:
     previous, settings.CACHE_DIR = settings.CACHE_DIR, str(_kernel_folder())
     try:
         compiler = numba.njit(cache=True, nogil=True, **_OPTIONS)
-        return cast(_Function, compiler(function))
+        dispatcher: Any = compiler(function)
     finally:
         settings.CACHE_DIR = previous
+    cache = dispatcher._cache
+    cache.save_overload = functools.partial(_save_alone, cache.save_overload)
+    return cast(_Function, dispatcher)
+
+
+def _save_alone(save: Callable[..., None], *arguments: Any) -> None:
+    """Two processes that saved at once could give one file's name to two different signatures."""
+    with filelock.FileLock(_kernel_folder() / ".lock"):
+        save(*arguments)
 
 
 def inlined(function: _Function) -> _Function:

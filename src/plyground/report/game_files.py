@@ -119,14 +119,14 @@ def _transcripts(rules: Any, text: str) -> Iterator[SavedGame]:
     firsts = itertools.accumulate(bool(_FIRST_MOVE.match(line)) for line in filled)
     by_first = itertools.groupby(zip(firsts, filled, strict=True), lambda pair: pair[0])
     by_number = [[line for _, line in group] for _, group in by_first]
-    groupings = [by_line, *([by_gap] if by_gap != by_line else [])]
-    groupings += [by_number] if by_number not in groupings else []
-    readings = [_reading(rules, grouping) for grouping in groupings]
-    whole = [games for games, error in readings if not error]
+    groupings = dict.fromkeys(tuple(map(tuple, each)) for each in (by_line, by_gap, by_number))
+    readings = {grouping: _reading(rules, grouping) for grouping in groupings}
+    whole = [games for games, error in readings.values() if not error]
     if not whole:
-        raise FileError(str(max(readings, key=_reach)[1]))
-    if len(whole) > 1 and filled and _FIRST_MOVE.match(filled[0]):
-        whole = whole[-1:]
+        raise FileError(str(max(readings.values(), key=_reach)[1]))
+    games, error = readings[tuple(map(tuple, by_number))]
+    if filled and _FIRST_MOVE.match(filled[0]) and not error:
+        whole = [games]
     if len(whole) > 1:
         raise FileError(
             f"The lines could be {len(whole[0])} games or {len(whole[1])}. "

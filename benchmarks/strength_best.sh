@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# The strength of best in Santorini and Othello, and of its levels:
+# benchmarks/strength_best.sh PATH_TO_SANTORINI_AI PATH_TO_GTP_RHINO
+set -euo pipefail
+for rival in heuristic alphabeta:time=0.1 "engine:command=$1,time=0.1"; do
+    plyground match santorini best:time=0.1 "$rival" --games 200 --seed 5002
+done
+for rival in alphabeta:time=0.1 "gtp:command=$2 -l "{3,4,5}; do
+    plyground match othello best:time=0.1 "$rival" --games 200 --seed 5002
+done
+for game in santorini othello; do
+    below=random
+    for level in {1..8}; do
+        plyground match $game best:level=$level $below --games 2000 --seed 5002
+        below=best:level=$level
+    done
+done
