@@ -152,3 +152,24 @@ def test_a_rollout_network_plays_as_it_did_and_resumes(tmp_path):
     assert (moves[0].value, moves[-1].value) == pytest.approx((0.45206, 0.32874), abs=1e-4)
     method = "rollout:round_games=2,layers=1,width=2,test_games=0"
     assert plyground.train("santorini", method, out=run, games=4, resume=True).resumed_from == 2
+
+
+@pytest.mark.parametrize(
+    ("game", "position", "values"),
+    [
+        ("santorini", "0120000300100000000000004/1/mortal:A5,B3/mortal:D2,C4", (0.49891, 0.49411)),
+        ("othello", "f5d6c3", (0.06798, 0.00223)),
+    ],
+)
+def test_a_quantised_network_plays_as_it_did_and_resumes(tmp_path, game, position, values):
+    run = shutil.copytree(VERSION_1 / f"nnue-{game}", tmp_path / "run")
+    moves = plyground.hint(game, position, f"best:model={run},depth=1").moves
+    assert (moves[0].value, moves[-1].value) == pytest.approx(values, abs=1e-4)
+    method = "nnue:round_games=2,width=4,nodes=10,test_games=0"
+    assert plyground.train(game, method, out=run, games=4, resume=True).resumed_from == 2
+
+
+@pytest.mark.parametrize(("game", "moves", "score"), [("2048", 3, 12), ("othello", 4, (4, 4))])
+def test_a_saved_game_loads(game, moves, score):
+    (loaded,) = plyground.review(game, VERSION_1 / f"saved-{game}.json", None).games
+    assert (len(loaded.moves), loaded.score) == (moves, score)
