@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from plyground.agents.two_player.alphabeta import AlphaBeta
     from plyground.api.evaluating import evaluate
     from plyground.api.hints import Hint, MoveHint, hint
+    from plyground.api.learners import pettingzoo_env, policy_agent
     from plyground.api.lookup import describe, load_agent, load_game, load_state
     from plyground.api.matches import match
     from plyground.api.records import load_records, replay
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from plyground.core.agent import RESIGN, Agent, MoveValue
     from plyground.core.errors import (
         AgentError,
+        ClusterError,
         FileError,
         GameError,
         IllegalMoveError,
@@ -41,6 +43,8 @@ if TYPE_CHECKING:
     from plyground.learn.run import Training
     from plyground.report.reports import Report, write_report
     from plyground.report.reviews import Mistake, Review, ReviewedGame, review
+    from plyground.report.studying import Comparison, Findings, Study
+    from plyground.studies.running import run_study
 
 __version__ = "0.1.0"
 __all__ = [
@@ -48,9 +52,12 @@ __all__ = [
     "Agent",
     "AgentError",
     "AlphaBeta",
+    "ClusterError",
+    "Comparison",
     "Difference",
     "Evaluation",
     "FileError",
+    "Findings",
     "GameError",
     "Hint",
     "IllegalMoveError",
@@ -71,6 +78,7 @@ __all__ = [
     "Solution",
     "SpecError",
     "State2048",
+    "Study",
     "Training",
     "TwoPlayerState",
     "check_game",
@@ -83,8 +91,11 @@ __all__ = [
     "load_state",
     "match",
     "perft",
+    "pettingzoo_env",
+    "policy_agent",
     "replay",
     "review",
+    "run_study",
     "solve",
     "train",
     "write_report",
@@ -102,10 +113,13 @@ _HOMES = (
     "api.evaluating",
     "api.matches",
     "api.records",
+    "api.learners",
     "arena.results",
     "arena.matches.results",
     "report.reviews",
     "report.reports",
+    "report.studying",
+    "studies.running",
 )
 
 

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from plyground.adapters.engine import EngineRecipe
 from plyground.adapters.gtp import Gtp
+from plyground.adapters.openspiel import SpielGame
+from plyground.adapters.openspiel_bots import SpielBot
 from plyground.adapters.santorini_ai import SantoriniAi
 from plyground.agents.baselines import Greedy, Random
 from plyground.agents.best import Best
@@ -25,6 +27,7 @@ from plyground.agents.two_player import perfect
 from plyground.agents.two_player.alphabeta import AlphaBeta, Heuristic
 from plyground.agents.two_player.best import BestSearch
 from plyground.agents.two_player.endgame import solve_othello
+from plyground.agents.two_player.five_rules import SomeRules
 from plyground.agents.two_player.learned import Classifier, Memory, SelfPlay
 from plyground.agents.two_player.mcts import TreeSearch
 from plyground.agents.two_player.network import Network
@@ -76,6 +79,7 @@ def _for_two(
 
 
 _SMALL_GAME_AGENTS = {"best": perfect.BestOfSmallGame, "perfect": perfect.PerfectPlay}
+_WITH_BOTS = _SMALL_GAME_AGENTS | {"openspiel": SpielBot}
 _USERS_GAME = _for_two(UserGame, perfect.solve_small_game, _SMALL_GAME_AGENTS)
 _GAMES = {
     "2048": _Entry(
@@ -101,22 +105,24 @@ _GAMES = {
         },
         solver=solve_state,
     ),
-    "tictactoe": _for_two(TicTacToe, perfect.solve_small_game, _SMALL_GAME_AGENTS),
+    "tictactoe": _for_two(TicTacToe, perfect.solve_small_game, _WITH_BOTS),
     "santorini": _for_two(
         Santorini,
         perfect.solve_santorini,
-        {"best": BestSearch, "heuristic": Heuristic, "network": Network, "engine": SantoriniAi},
+        {"best": BestSearch, "heuristic": SomeRules, "network": Network, "engine": SantoriniAi},
         nnue=(FitNnue, "best"),
         rollout=(Rollout, "network"),
     ),
     "othello": _for_two(
         Othello,
         solve_othello,
-        {"best": BestSearch, "heuristic": Heuristic, "gtp": Gtp},
+        {"best": BestSearch, "heuristic": Heuristic, "gtp": Gtp, "openspiel": SpielBot},
         nnue=(FitNnue, "best"),
     ),
 }
-_KINDS = (UserGame, *(entry.game for entry in _GAMES.values()))
+# Its options go to another library and may name files, so it is neither offered nor read unasked.
+_ALL_GAMES = _GAMES | {"openspiel": _for_two(SpielGame, perfect.solve_small_game, _WITH_BOTS)}
+_KINDS = (UserGame, *(entry.game for entry in _ALL_GAMES.values()))
 
 _OPTION = re.compile(r"""\s*(\w+)\s*=\s*(?:"([^"]*)"\s*|'([^']*)'\s*|((?!["'])[^,]*))(?:,\s*|$)""")
 
@@ -135,7 +141,7 @@ def describe_players(game: Game) -> dict[str, list[dict[str, Any]]]:
 
 def ready_agents(game: Game) -> list[str]:
     """The agents that need no file or program of the user's, and no long wait for a table."""
-    needy = (TrainedRecipe, EngineRecipe, Perfect)
+    needy = (TrainedRecipe, EngineRecipe, Perfect, SpielBot)
     return [name for name, agent in _entry_of(game).agents.items() if not issubclass(agent, needy)]
 
 
@@ -147,10 +153,10 @@ def find_game(spec: Any) -> Any:
         return _users_game(spec, {}, None)
     spec = str(spec).strip()
     name, text = _split(spec)
-    if user := _user_spec(spec, _GAMES, "class"):
+    if user := _user_spec(spec, _ALL_GAMES, "class"):
         options = literal_options(_options(user[2], keep_case=True))
         return _users_game(load_name(*user[:2]), options, Home(*user[:2]))
-    return _look_up("game", name, _GAMES).game.from_text(name, _options(text))
+    return _look_up("game", name, _ALL_GAMES).game.from_text(name, _options(text))
 
 
 def find_recorded_game(label: str) -> Any:
@@ -206,7 +212,9 @@ def _users_game(rules: Any, options: Mapping[str, Any], home: Home | None) -> Us
 
 
 def _entry_of(game: Game) -> _Entry:
-    return next(entry for entry in (*_GAMES.values(), _USERS_GAME) if isinstance(game, entry.game))
+    return next(
+        entry for entry in (*_ALL_GAMES.values(), _USERS_GAME) if isinstance(game, entry.game)
+    )
 
 
 def _look_up(kind: str, name: str, known: Mapping[str, _Value]) -> _Value:

@@ -117,3 +117,37 @@ def test_arrow_keys_move_on_a_terminal(tmp_path):
         os.close(own)
         os.close(theirs)
     assert saved(tmp_path / "g")["steps"].split(";")[::2] == ["down"]
+
+
+@pytest.mark.parametrize(
+    ("game", "typed", "moves"),
+    [
+        ("tictactoe", "b2 b2 c3\na1\n", ["b2", "a1"]),
+        ("santorini", "b3 d3\nC4>C2#\n", ["PB3 PD3"]),
+        ("2048", "down\nundo left\nright up undo hint undo quit down\n", ["left"]),
+    ],
+)
+def test_a_line_is_played_as_it_was_meant(game, typed, moves, tmp_path):
+    players = (
+        ["--position", "0 2 0/0 0 0", "--hint-agent", "greedy"] if game == "2048" else 2 * ["human"]
+    )
+    run("play", game, *players, "--seed", 1, "--save", tmp_path / "g", stdin=typed)
+    assert [step for step in saved(tmp_path / "g")["steps"].split(";") if "@" not in step] == moves
+
+
+def test_no_flag_is_passed_over_with_a_saved_game(tmp_path):
+    path = tmp_path / "g"
+    run("play", "2048:size=5", "--seed", 1, "--save", path, stdin="")
+    run("play", "2048", "--seed", 7, "--load", path, "--save", path, stdin="")
+    assert saved(path)["seed"] == 7
+    assert run("play", "2048:size=4", "--load", path, stdin="").exit_code == 2
+    assert run("replay", path, "--game", 7, stdin="").exit_code == 2
+
+
+@pytest.mark.parametrize(("game", "moves"), [("othello", "f5 d6"), (NIM, "a1 b2")])
+def test_a_position_given_as_moves_is_saved_as_those(game, moves, tmp_path):
+    run("play", game, "human", "human", "--position", moves, "--save", tmp_path / "g", stdin="")
+    assert (saved(tmp_path / "g")["start"], saved(tmp_path / "g")["steps"]) == (
+        None,
+        moves.replace(" ", ";"),
+    )

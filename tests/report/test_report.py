@@ -81,3 +81,16 @@ def test_it_replaces_no_foreign_file_and_names_what_is_no_run(tmp_path):
     )
     with pytest.raises(FileError, match="damaged"):
         write_report(tmp_path)
+
+
+def test_a_file_beside_an_earlier_report_is_replaced_only_if_it_was_the_reports(tmp_path):
+    sheet = tmp_path / "report-matches.csv"
+    write_report(FORMATS / "match", out=tmp_path)
+    sheet.write_text("mine")
+    with pytest.raises(FileError, match="not of a report"):
+        write_report(FORMATS / "match", out=tmp_path, csv=True)
+    sheet.unlink()
+    for wanted in (True, False, True):
+        assert (
+            list(write_report(FORMATS / "match", out=tmp_path, csv=wanted).csv) == [sheet] * wanted
+        )

@@ -115,3 +115,17 @@ def test_2048_records_are_reviewed_by_any_agent(tmp_path):
 def test_a_users_game_is_reviewed(tmp_path):
     (game,) = load(tmp_path, "a1 b1", NIM, agent="perfect")
     assert (game.mistakes[0].move, game.mistakes[0].better) == ("a1", "a2")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "f5d6c3\n33-31\nf5f6e6\n20-44\n",
+        '[Black "A"] [White "B"] 1. f5 d6 2. c3\n[Black "C"] [White "D"]\n1. f5 f6 2. e6\n',
+    ],
+)
+def test_results_and_tags_may_stand_on_any_line(text, tmp_path):
+    (tmp_path / "games.txt").write_text(text)
+    games = plyground.review("othello", tmp_path / "games.txt", None).games
+    assert [list(game.moves) for game in games] == [["f5", "d6", "c3"], ["f5", "f6", "e6"]]
+    assert list(games[0].players) == (["A", "B"] if "[" in text else [])

@@ -37,7 +37,10 @@ class EngineRecipe(BuiltinRecipe):
 
     def arguments(self) -> list[str]:
         try:
-            program, *rest = shlex.split(self.command or "", posix=os.name != "nt")
+            words = shlex.shlex(self.command or "", posix=True)
+            words.whitespace_split, words.commenters = True, ""
+            words.escape = "" if os.name == "nt" else "\\"  # There a backslash parts folders.
+            program, *rest = words
         except ValueError:
             raise SpecError(
                 f"command must be a program and its arguments, not {excerpt(self.command)}."

@@ -1,9 +1,11 @@
 """What the recipes of the built-in agents share."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from plyground.core.errors import SpecError
+from plyground.core.errors import SpecError, unknown
 from plyground.core.models import model_identity, model_path
 from plyground.core.options import Settings, option
 from plyground.games.g2048.boards import Size
@@ -40,6 +42,14 @@ class TrainedRecipe(BuiltinRecipe):
                 f"{method} --out DIR', and name it with model=DIR."
             )
         return model_path(self.model)
+
+
+def rules_left_out(without: str | None, known: Sequence[str]) -> set[str]:
+    names = re.findall(r"[^+\s,]+", (without or "").lower())
+    for name in names:
+        if name not in known:
+            raise unknown("rule to leave out", name, known)
+    return set(names)
 
 
 def check_model_size(model: str | None, size: Size, game: Game2048) -> None:

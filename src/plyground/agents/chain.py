@@ -1,15 +1,13 @@
 """The agent `chain`, and how it explains itself."""
 
 import itertools
-import re
 from dataclasses import dataclass
 
 from plyground.agents import chain_rules
-from plyground.agents.builtin import BuiltinRecipe
+from plyground.agents.builtin import BuiltinRecipe, rules_left_out
 from plyground.agents.chain_rules import RULES
 from plyground.agents.kernel_agent import KernelAgent
 from plyground.core.agent import Agent, MoveValue
-from plyground.core.errors import unknown
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.game import Game2048, State2048
@@ -27,11 +25,7 @@ class Chain(BuiltinRecipe):
     )
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
-        skipped = 0
-        for name in re.findall(r"[^+\s,]+", (self.without or "").lower()):
-            if name not in _OPTIONAL:
-                raise unknown("rule to leave out", name, _OPTIONAL)
-            skipped |= 1 << _NAMES.index(name)
+        skipped = sum(1 << _NAMES.index(name) for name in rules_left_out(self.without, _OPTIONAL))
         policy = chain_rules.chain_policy(game.shape, skipped)
         return _ChainAgent(game, policy, chain_rules.SLOTS, stop)
 

@@ -8,6 +8,7 @@ from typing import Any
 from plyground.api import contests
 from plyground.api.contests import MAX_AGENTS, MAX_GAMES, USUAL_GAMES
 from plyground.api.lookup import checked_seed, load_game_for
+from plyground.api.venues import Booking
 from plyground.arena import evaluation
 from plyground.arena.results import Evaluation
 from plyground.core.agent import Entrant
@@ -15,7 +16,7 @@ from plyground.core.errors import SpecError
 from plyground.core.game import Game, SoloState
 from plyground.core.options import check_number
 from plyground.core.playing import USUAL_MAX_MOVES
-from plyground.core.threads import StopFlag, interruptible, worker_count
+from plyground.core.threads import StopFlag, interruptible
 
 MAX_MOVES = 10**8
 
@@ -35,6 +36,7 @@ def evaluate(
     progress: Callable[[int, int], None] | None = None,
     watch: Callable[[str, int, SoloState], None] | None = None,
     scoring_games: bool = False,
+    cluster: Any = None,
 ) -> Evaluation:
     """Let each agent play the same games, and compare their scores.
 
@@ -51,9 +53,9 @@ def evaluate(
     check_number("games", games, int, (1, MAX_GAMES // len(agents)))
     check_number("max_moves", max_moves, int, (1, MAX_MOVES))
     folder = contests.Folder(out, resume, overwrite)
-    if watch and executor:
-        raise SpecError("Games that run in an executor cannot be watched.")
-    seed, workers, stop = checked_seed(seed), worker_count(jobs), StopFlag()
+    seed, booking, stop = checked_seed(seed), Booking(jobs, executor, cluster), StopFlag()
+    if watch and booking.elsewhere:
+        raise SpecError("Games that run in an executor or on a cluster cannot be watched.")
 
     def work() -> Evaluation:
         starts = contests.starts(load_game_for(1, game), positions)
@@ -68,9 +70,10 @@ def evaluate(
         # In threads, users' agents would share their objects and the `random` module.
         threads = watch or isinstance(executor, ThreadPoolExecutor)
         alone = threads and not all(entrant.recipe.compiled for entrant in entrants)
-        with folder.opened(trial.settings) as log:
+        cast, settings = [entrant.recipe for entrant in entrants], trial.settings
+        with booking.opened(stop, cast) as (workers, pool), folder.opened(settings) as log:
             venue = evaluation.Venue(
-                1 if alone else workers, executor, log, progress or contests.ignore, watch
+                1 if alone else workers, pool, log, progress or contests.ignore, watch
             )
             result = evaluation.run_trial(trial, venue, stop)
         del built

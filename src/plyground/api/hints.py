@@ -11,6 +11,7 @@ from plyground.api.lookup import checked_seed, load_state
 from plyground.core.agent import RESIGN, Agent, Entrant, MoveValue, check_move
 from plyground.core.errors import AgentError, GameError
 from plyground.core.game import State
+from plyground.core.notebook import Tabular, flat
 from plyground.core.pairing import Preparing
 from plyground.core.playing import fault
 from plyground.core.seeding import stream_seed
@@ -37,13 +38,19 @@ class MoveHint:
 
 
 @dataclass(frozen=True)
-class Hint:
+class Hint(Tabular):
     """Every legal move, best first. `best` is None when the game is over."""
 
     state: Any
     agent: str
     best: str | None
     moves: Sequence[MoveHint]
+
+    def _rows(self) -> list[dict[str, Any]]:
+        return [flat(vars(move) | {"line": " ".join(move.line)}) for move in self.moves]
+
+    def _repr_html_(self) -> str:
+        return f"{self.state._repr_html_()}{super()._repr_html_()}"
 
 
 def hint(game: Any, position: Any = None, agent: Any = "best", *, seed: int = 0) -> Hint:
@@ -112,15 +119,19 @@ class Adviser:
         raise AgentError(f"{self.label} {fault(error, state)}, with seed {self._seed}.") from error
 
 
-def value_texts(values: Sequence[float | None]) -> list[str]:
+def value_texts(values: Sequence[float | None], players: int) -> list[str]:
     """Values in few characters, all with the same decimals. A proven result is a word."""
-    plain = [float(v) for v in values if v is not None and plies_to_end(v) is None]
+
+    def proven(value: float) -> bool:
+        return players == 2 and plies_to_end(value) is not None
+
+    plain = [float(value) for value in values if value is not None and not proven(value)]
     largest = max(map(abs, plain), default=0)
     whole = largest >= 1000 or all(value.is_integer() for value in plain)
     decimals = 0 if whole else 3 if largest <= 1 else 1
 
     def text(value: float) -> str:
-        if plies_to_end(value) is None:
+        if not proven(value):
             return f"{value:z,.{decimals}f}"
         return "win" if value > 0 else "loss"
 

@@ -42,7 +42,12 @@ class LiveGame:
     def new(cls, rules: Any, position: Any, seed: int | None, assist: bool = False) -> Self:
         """With no seed it draws one, short enough to note down."""
         seed = secrets.randbelow(10**6) if seed is None else seed
-        game = cls(rules.start() if position is None else load_state(rules, position), seed, assist)
+        state = rules.start() if position is None else load_state(rules, position)
+        # Moves are kept as moves: an engine may need them, and a user's position may not read back.
+        moves = _moves_to(state, position)
+        game = cls(rules.start() if moves else state, seed, assist)
+        for move in moves:
+            game._add(move)
         game._add_tiles()
         return game
 
@@ -181,6 +186,21 @@ class LiveGame:
 
     def _plies_in(self, steps: int) -> int:
         return -(-max(steps - self._first_tiles, 0) // self._stride)
+
+
+def _moves_to(state: Any, position: Any) -> Sequence[str]:
+    """The moves from the start, if the position was given as those and its text would lose them."""
+    rules = state.game
+    if rules.players == 1 or rules.compiled or not isinstance(position, str):
+        return getattr(state, "history", None) or []
+    try:
+        moves, reached = [], rules.start()
+        for written in rules.split_moves(position.splitlines()):
+            moves.append(reached.spell(written))
+            reached = reached.play(written)
+    except IllegalMoveError:
+        return []
+    return moves if reached == state else []
 
 
 def status_of(state: Any) -> str:

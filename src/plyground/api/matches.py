@@ -8,6 +8,7 @@ from typing import Any
 
 from plyground.api import contests
 from plyground.api.lookup import checked_seed, load_game_for
+from plyground.api.venues import Booking
 from plyground.arena.matches.elo import Sprt
 from plyground.arena.matches.referee import Fixture, Referee
 from plyground.arena.matches.results import Match
@@ -15,7 +16,7 @@ from plyground.arena.matches.seats import check_sendable
 from plyground.core.errors import PositionError, SpecError
 from plyground.core.options import check_number
 from plyground.core.pairing import USUAL_MAX_MOVES, prepared
-from plyground.core.threads import StopFlag, interruptible, worker_count
+from plyground.core.threads import StopFlag, interruptible
 
 USUAL_SPRT_GAMES = 20_000
 MAX_OPENING_MOVES = 1000
@@ -44,6 +45,7 @@ def match(
     overwrite: bool = False,
     executor: Executor | None = None,
     progress: Callable[[int, int], None] | None = None,
+    cluster: Any = None,
 ) -> Match:
     """Let each two agents play `games`, in pairs that share an opening and swap colours.
 
@@ -64,7 +66,7 @@ def match(
         check_number("move_limit", move_limit, float, (0.001, MAX_MOVE_LIMIT))
     test = _test(sprt, {"elo0": elo0, "elo1": elo1, "error_rate": error_rate})
     folder = contests.Folder(out, resume, overwrite)
-    seed, workers, stop = checked_seed(seed), worker_count(jobs), StopFlag()
+    seed, booking, stop = checked_seed(seed), Booking(jobs, executor, cluster), StopFlag()
 
     def work() -> Match:
         rules = load_game_for(2, game)
@@ -79,8 +81,9 @@ def match(
         opening = usual if openings is None else int(openings)
         limit = move_limit and float(move_limit)
         fixture = Fixture(entrants, starts, int(games), seed, opening, int(max_moves), limit, test)
-        with folder.opened(fixture.settings) as log:
-            return Referee(fixture, log, progress or contests.ignore, stop).run(workers, executor)
+        cast, settings = [rules, *(entrant.recipe for entrant in entrants)], fixture.settings
+        with booking.opened(stop, cast) as venue, folder.opened(settings) as log:
+            return Referee(fixture, log, progress or contests.ignore, stop).run(*venue)
 
     return interruptible(work, stop)
 

@@ -46,7 +46,8 @@ class SavedGame:
 
     def check_game(self, rules: Any, path: Path) -> None:
         """Plain 2048 stands for every size."""
-        if str(rules) not in (self.game, self.game.partition(":")[0]):
+        any_size = rules.players == 1 and rules.size is None
+        if str(rules) not in (self.game, self.game.partition(":")[0] if any_size else None):
             raise FileError(f"{path} holds a game of {excerpt(self.game)}, not of {rules}.")
 
     def text(self) -> str:

@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Callable
+from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
 
 from plyground import catalog
 from plyground.api.lookup import checked_seed, load_game
+from plyground.api.venues import Booking
 from plyground.core import folder
+from plyground.core.errors import SpecError
 from plyground.core.options import check_number
-from plyground.core.threads import StopFlag, interruptible, worker_count
-from plyground.learn.run import MAX_GAMES, Plan, Training, run_training
+from plyground.core.threads import StopFlag, interruptible
+from plyground.learn.run import MAX_GAMES, Plan, SpreadMethod, Training, run_training
 
 DEFAULT_MINUTES = 10
 MAX_MINUTES = 10**6
@@ -28,6 +31,8 @@ def train(
     resume: bool = False,
     overwrite: bool = False,
     progress: Callable[[Training], None] | None = None,
+    executor: Executor | None = None,
+    cluster: Any = None,
 ) -> Training:
     """Train into the folder `out`, for `minutes` more or until the run has `games` in all.
 
@@ -42,13 +47,18 @@ def train(
         check_number("minutes", minutes, float, (0.001, MAX_MINUTES))
     settings = settings.budgeted(games and int(games), minutes is not None).for_game(rules)
     seconds = 60 * (minutes or (math.inf if settings.ends else DEFAULT_MINUTES))
-    plan = Plan(
-        rules, name, settings, agent, Path(out), seconds, checked_seed(seed), worker_count(jobs)
-    )
-    stop = StopFlag()
+    seed, booking, stop = checked_seed(seed), Booking(jobs, executor, cluster), StopFlag()
+    if booking.elsewhere and not isinstance(settings, SpreadMethod):
+        raise SpecError(
+            f"{name} trains on one machine. Only nnue and rollout take a cluster or an executor."
+        )
 
     def work() -> Training:
-        with folder.open_run(plan.out, plan.settings, resume=resume, overwrite=overwrite) as log:
-            return run_training(plan, log, stop, progress or (lambda training: None))
+        with booking.opened(stop) as venue:
+            plan = Plan(rules, name, settings, agent, Path(out), seconds, seed, *venue)
+            with folder.open_run(
+                plan.out, plan.settings, resume=resume, overwrite=overwrite
+            ) as log:
+                return run_training(plan, log, stop, progress or (lambda training: None))
 
     return interruptible(work, stop)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from plyground.core.notebook import Tabular, flat
 from plyground.core.playing import Ending, Playthrough
 
 Interval = tuple[float | None, float | None]
@@ -57,13 +58,22 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(Tabular):
     """A result for each agent that finished a game, and a difference for each pair of them."""
 
     game: str
     seed: int
     results: Sequence[Result]
     differences: Sequence[Difference]
+
+    def _rows(self) -> list[dict[str, Any]]:
+        """With a column for each tile from the first that some game missed to the largest made."""
+        rates = [(tile, rate) for each in self.results for tile, rate in each.tile_rates.items()]
+        tiles = sorted({t for t, rate in rates if rate < 1} & {t for t, rate in rates if rate})
+        return [
+            flat(vars(each)) | {f"reached_{tile}": each.tile_rates.get(tile, 0.0) for tile in tiles}
+            for each in self.results
+        ]
 
 
 class Scoreboard:

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from plyground.core.processes import exit_at_once, pickling
 from plyground.core.threads import StopFlag
@@ -54,6 +54,10 @@ def settle_in() -> None:
 
 def _exit_without(parent: int) -> None:
     """A parent that was killed outright cannot end its workers."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
+    import psutil  # Windows goes on giving a dead parent's id.
+
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while os.getppid() == parent and process.is_running():
+            time.sleep(0.5)
     exit_at_once(1)

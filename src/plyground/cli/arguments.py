@@ -23,6 +23,9 @@ Position = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same luck.")]
 Jobs = Annotated[int | None, typer.Option(help="Workers.  [default: all cores]")]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play the games on this Dask scheduler.")
+]
 Resume = Annotated[bool, typer.Option("--resume", help="Go on with the run in --out.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the run in --out.")]
 Positions = Annotated[Path | None, typer.Option(help="Start from this file's positions, in turn.")]

@@ -1,13 +1,15 @@
 """The commands for playing games and for looking at results."""
 
+import dataclasses
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import plyground
-from plyground.cli.arguments import Game, Jobs, Json, position_text
+from plyground.cli.arguments import Game, Jobs, Json, Seed, position_text
 from plyground.cli.shell import View, command, show_even_if_interrupted
+from plyground.studies import NAMES
 
 app = typer.Typer()
 
@@ -49,7 +51,7 @@ def play(
 @app.command()
 def replay(
     run: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder, or a saved game.")],
-    game: Annotated[int, typer.Option(help="The game's number, from 0.")] = 0,
+    game: Annotated[int | None, typer.Option(help="The game's number.  [default: 0]")] = None,
     agent: Annotated[
         list[str] | None, typer.Option(help="Whose game, if the run has several. May be repeated.")
     ] = None,
@@ -115,6 +117,43 @@ def report(
         plots, sheets = ([str(path) for path in paths] for paths in (done.plots, done.csv))
         lines = [f"Wrote {done.report}", *(f"  {path}" for path in plots + sheets)]
         show(View({"report": str(done.report), "plots": plots, "csv": sheets}, "\n".join(lines)))
+
+
+@app.command()
+def study(
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help=f"{', '.join(NAMES)}, or a file of yours.")
+    ],
+    out: Annotated[Path, typer.Option(help="The folder for the report and its runs.")],
+    quick: Annotated[bool, typer.Option("--quick", help="A few games, to see it work.")] = False,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    model: Annotated[
+        str | None, typer.Option(help="santorini: a run of rollout, to save training one.")
+    ] = None,
+    agent: Annotated[
+        list[str] | None, typer.Option(help="leaderboard, santorini: enter this agent too.")
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the study in --out.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Rerun a published experiment, and write a report beside its figures."""
+    with command(as_json) as show:
+        done = plyground.run_study(
+            name,
+            out=out,
+            quick=quick,
+            seed=seed,
+            jobs=jobs,
+            model=model,
+            agents=agent or (),
+            overwrite=overwrite,
+        )
+        files = {"report": str(done.report), "plots": [str(path) for path in done.plots]}
+        lines = [*done.conclusions, f"Wrote {done.report}"]
+        show(View(dataclasses.asdict(done) | files, "\n".join(lines)))
 
 
 @app.command()

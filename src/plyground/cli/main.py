@@ -1,6 +1,7 @@
 """The commands and their flags. Each imports what it needs when it runs, to keep help quick."""
 
 import gc
+import io
 import re
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ import typer
 import plyground
 from plyground.cli import looking
 from plyground.cli.arguments import (
+    Cluster,
     Game,
     Jobs,
     Json,
@@ -123,6 +125,7 @@ def eval_(
     games: Annotated[int, typer.Option(help="Games for each agent.")] = 100,
     seed: Seed = 0,
     jobs: Jobs = None,
+    cluster: Cluster = None,
     max_moves: Annotated[int, typer.Option(help="End a game after this many moves.")] = 200_000,
     positions: Positions = None,
     out: Out = None,
@@ -149,6 +152,7 @@ def eval_(
                     games=games,
                     seed=seed,
                     jobs=jobs,
+                    cluster=cluster,
                     max_moves=max_moves,
                     positions=positions,
                     out=out,
@@ -175,6 +179,7 @@ def match_(
     ] = None,
     seed: Seed = 0,
     jobs: Jobs = None,
+    cluster: Cluster = None,
     openings: Annotated[
         int | None,
         typer.Option(help="Random moves that begin each pair of games.  [default: by game]"),
@@ -210,6 +215,7 @@ def match_(
                     games=games,
                     seed=seed,
                     jobs=jobs,
+                    cluster=cluster,
                     openings=openings,
                     positions=positions,
                     max_moves=max_moves,
@@ -247,6 +253,7 @@ def train(
     ] = None,
     seed: Seed = 0,
     jobs: Jobs = None,
+    cluster: Cluster = None,
     resume: Resume = False,
     overwrite: Overwrite = False,
     as_json: Json = False,
@@ -265,6 +272,7 @@ def train(
                     games=games,
                     seed=seed,
                     jobs=jobs,
+                    cluster=cluster,
                     resume=resume,
                     overwrite=overwrite,
                     progress=display.report,
@@ -292,6 +300,8 @@ def main() -> None:
     # Loading Numba makes many objects and no garbage. Sweeping them, during the load and again at
     # exit, is a large share of a short command's time.
     gc.set_threshold(200_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         # A space keeps a board that begins with an empty cell from being read as a flag.
         words = [f" {word}" if _DASHED_BOARD.match(word) else word for word in sys.argv[1:]]

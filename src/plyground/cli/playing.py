@@ -27,7 +27,7 @@ from plyground.core.threads import StopFlag
 HUMAN = "human"
 _ARROWS = {key: key for key in ("up", "right", "down", "left")}
 _KEYS_OF_2048 = _ARROWS | {"?": "hint", "backspace": "undo"}
-_SHORT_WORDS = {"h": "hint", "?": "hint", "u": "undo", "q": "quit", "exit": "quit"}
+_SHORT_WORDS = {"h": "hint", "?": "hint", "q": "quit", "exit": "quit"}
 _MOVES_A_FRAME = 200  # For an agent that plays 2048 alone.
 
 
@@ -45,7 +45,7 @@ class Table:
 
 
 def play(rules: Any, specs: Sequence[str], table: Table) -> None:
-    game = _opened(rules, table)
+    game, own_files = _opened(rules, table)
     labels = _seating(game, specs)
     with ExitStack() as stack:
 
@@ -57,7 +57,7 @@ def play(rules: Any, specs: Sequence[str], table: Table) -> None:
         for seat in filter(None, seats):
             seat.prepare(game.state)
         keys = _KEYS_OF_2048 if rules.players == 1 else {}
-        sitting = _Sitting(TableTop(game, adviser(table.adviser), keys), seats, table)
+        sitting = _Sitting(TableTop(game, adviser(table.adviser), keys), seats, table, own_files)
         if table.save:
             sitting.save(table.save)  # So that a file that cannot be written costs no game.
         try:
@@ -67,18 +67,19 @@ def play(rules: Any, specs: Sequence[str], table: Table) -> None:
                 sitting.top.say(sitting.save(table.save))
 
 
-def _opened(rules: Any, table: Table) -> LiveGame:
+def _opened(rules: Any, table: Table) -> tuple[LiveGame, set[Path]]:
+    """The game, and the files that saving may replace. A line of a run's log is not one."""
     if table.load is None:
         if table.assist and table.position is None and rules.players == 1:
             raise SpecError("--assist needs the board as it stands. Give it with --position.")
-        return LiveGame.new(rules, table.position, table.seed, table.assist)
+        return LiveGame.new(rules, table.position, table.seed, table.assist), set()
     if table.position is not None:
         raise SpecError("Choose one of --position and --load.")
     saved = read_saved_game(read_text_file(table.load), str(table.load))
     saved.check_game(rules, table.load)
-    if table.assist:
-        saved = replace(saved, assist=True)
-    return LiveGame.load(saved, [rules])
+    seed = saved.seed if table.seed is None else table.seed
+    saved = replace(saved, seed=seed, assist=saved.assist or table.assist)
+    return LiveGame.load(saved, [rules]), {table.load.resolve()} if saved.number is None else set()
 
 
 def _seating(game: LiveGame, specs: Sequence[str]) -> list[str]:
@@ -95,10 +96,12 @@ def _seating(game: LiveGame, specs: Sequence[str]) -> list[str]:
 
 
 class _Sitting:
-    def __init__(self, top: TableTop, seats: Sequence[Adviser | None], table: Table) -> None:
+    def __init__(
+        self, top: TableTop, seats: Sequence[Adviser | None], table: Table, own_files: set[Path]
+    ) -> None:
         self.top, self._game, self._seats = top, top.game, seats
         self._overwrite, self._solo = table.overwrite, len(seats) == 1
-        self._own_files = {table.load.resolve()} if table.load and _is_saved(table.load) else set()
+        self._own_files = own_files
         self._notes: list[str] = []
 
     def run(self) -> None:
@@ -150,6 +153,8 @@ class _Sitting:
             word = _SHORT_WORDS.get(word.lower(), word.lower())
             if self._game.state.spell(entry) in self._game.state.legal_moves:
                 word = "move"  # A user's game may have a move called undo.
+            if word in ("hint", "help", "undo") and rest.strip():
+                self.top.prompts.put_back([rest.strip()])
             try:
                 if word == "quit":
                     return False
@@ -163,6 +168,8 @@ class _Sitting:
                     return True
             except PlygroundError as error:
                 self.top.say(str(error))
+                if not self._solo:  # The moves after a wrong one would go to the wrong players.
+                    self.top.prompts.drop_line()
         return False
 
     def _move(self, entry: str) -> bool:
@@ -183,7 +190,9 @@ class _Sitting:
 
     def _steps_in(self, entry: str) -> list[str]:
         if self._solo:
-            parts = re.split(rf"\b({'|'.join(_ARROWS)})\b", entry, flags=re.IGNORECASE)
+            parts = re.split(
+                rf"\b({'|'.join(_ARROWS)}|undo|hint|quit)\b", entry, flags=re.IGNORECASE
+            )
             return list(filter(None, (part.strip(" ,\t") for part in parts)))
         try:
             return list(self._game.rules.split_moves([entry]))
@@ -209,8 +218,3 @@ class _Sitting:
         moves = self._game.state.legal_moves
         example = f"a move such as {excerpt(moves[0])}, or " if moves else ""
         return f"Type {example}hint, undo, save FILE or quit."
-
-
-def _is_saved(path: Path) -> bool:
-    """A saved game may be saved again in its place. A line of a run's log may not."""
-    return read_saved_game(read_text_file(path), str(path)).number is None

@@ -30,6 +30,9 @@ class Prompts:
     def put_back(self, entries: list[str]) -> None:
         self._waiting += entries[::-1]
 
+    def drop_line(self) -> None:
+        self._waiting.clear()
+
     def _line(self, prompt: str) -> str | None:
         if self._session is None:
             data = sys.stdin.buffer.readline(_LONGEST_LINE)

@@ -9,7 +9,7 @@ from plyground.api.hints import Adviser
 from plyground.api.live import LiveGame
 from plyground.api.saved import game_of_run, read_saved_game
 from plyground.cli.table_top import TableTop
-from plyground.core.errors import PlygroundError
+from plyground.core.errors import PlygroundError, SpecError
 from plyground.core.files import read_text_file
 from plyground.core.threads import StopFlag
 
@@ -18,12 +18,16 @@ _PROMPT = "Left, Right, Home, End, a move's number, hint or quit: "
 _HELP = "Type next (or nothing), back, first, last, a move's number, hint or quit."
 
 
-def replay(path: Path, number: int, agents: Sequence[str], rules: str | None) -> None:
+def replay(path: Path, number: int | None, agents: Sequence[str], rules: str | None) -> None:
     """When piped input ends, the last position is shown."""
     if path.is_dir():
-        saved = game_of_run(path, number, agents)
+        saved = game_of_run(path, number or 0, agents)
     else:
         saved = read_saved_game(read_text_file(path), str(path))
+        if number not in (None, saved.number or 0) or not set(agents) <= set(saved.players):
+            raise SpecError(
+                f"{path} holds one game, and not that one. Leave out --game and --agent."
+            )
     game = LiveGame.load(saved, [catalog.find_game(rules)] if rules else [])
     title = f"{' against '.join(saved.players) or saved.game}. "
     with closing(Adviser(catalog.find_agent(game.rules, "best"), 0, StopFlag())) as adviser:

@@ -42,17 +42,18 @@ def _heading(game: "ReviewedGame") -> str:
 
 def _mistakes(game: "ReviewedGame") -> list[RenderableType]:
     worst = sorted(game.mistakes, key=lambda mistake: -(mistake.cost or 0))[:_MOST_MISTAKES]
-    rows = map(_row, sorted(worst, key=lambda mistake: mistake.number))
+    players = 1 if isinstance(game.score, int) else 2
+    rows = (_row(each, players) for each in sorted(worst, key=lambda mistake: mistake.number))
     drawn = table(("Move", "Player", "Played", "Value", "Better", "Value", "Cost"), rows)
     rest = len(game.mistakes) - len(worst)
     note = [f" These cost the most. {rest:,} more are in --json."] if rest else []
     return [drawn, *note] if worst else [" No mistakes."]
 
 
-def _row(mistake: "Mistake") -> list[str]:
-    decisive = (mistake.cost or 0) > PROVEN / 2
+def _row(mistake: "Mistake", players: int) -> list[str]:
+    decisive = players == 2 and (mistake.cost or 0) > PROVEN / 2
     numbers = mistake.value, mistake.better_value, None if decisive else mistake.cost
-    value, better, cost = value_texts(numbers)
+    value, better, cost = value_texts(numbers, players)
     if decisive:
         cost = "the game" if value == "loss" else "a forced win"
     return [

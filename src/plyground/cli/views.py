@@ -2,7 +2,9 @@
 
 import dataclasses
 import math
+import os
 import shlex
+import subprocess
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -169,9 +171,13 @@ def training_view(training: "Training", game: str, players: int) -> View:
         lines.append(f"At the end: {headline(training.measures)}.")
     if training.model.exists():
         verb, rival = ("eval", []) if players == 1 else ("match", ["random"])
-        command = shlex.join(["plyground", verb, game, training.agent, *rival])
+        command = _joined(["plyground", verb, game, training.agent, *rival])
         lines += [f"Saved {training.model}. To measure it:", f"  {command}"]
     return View(data, Group(*lines))
+
+
+def _joined(words: Sequence[str]) -> str:
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def headline(measures: Mapping[str, Any]) -> str:

@@ -34,6 +34,10 @@ class GameError(PlygroundError):
     """A user's game raised, or broke the rules that `check_game` checks."""
 
 
+class ClusterError(PlygroundError):
+    """A cluster cannot be reached, cannot take a job, or was lost."""
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C. `result` is what the job had finished, or None if it could not say in time."""
 

@@ -3,8 +3,9 @@
 import json
 import os
 import shutil
+import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,6 +14,7 @@ import platformdirs
 from plyground.core.errors import FileError
 
 MAX_TEXT_BYTES = 16 * 2**20
+_RENAME_TRIES = 50
 
 
 def cache_folder() -> Path:
@@ -46,9 +48,19 @@ def replaced(path: Path) -> Iterator[Path]:
                 os.fsync(file.fileno())
             # Some libraries write for their owner alone. The folder shows the user's own default.
             temporary.chmod(scratch.stat().st_mode & 0o666)
-            temporary.replace(path)
+            _rename(temporary, path)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _rename(source: Path, target: Path) -> None:
+    """Windows refuses while another process is reading the target."""
+    for _ in range(_RENAME_TRIES if os.name == "nt" else 0):
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(0.1)
+    source.replace(target)
 
 
 def read_limited(file: BinaryIO, name: str) -> bytes:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from plyground.core import folder
 from plyground.core.errors import FileError, excerpt
 from plyground.core.files import header, read_header, replaced, reporting
+from plyground.core.remote import located
 
 FORMAT_VERSIONS = {"model": 1, "checkpoint": 1, "solution": 1}
 _KEY = "plyground"
@@ -28,7 +29,7 @@ class Saved(NamedTuple):
 
 def model_path(given: str | Path) -> Path:
     """The model that a user means by a file or by a run's folder."""
-    path = Path(given).expanduser()
+    path = located(given).expanduser()
     with reporting("read the model", path):
         if path.is_dir() and not (path / folder.MODEL).is_file():
             raise FileError(f"{path} holds no model: there is no {folder.MODEL} in it.")

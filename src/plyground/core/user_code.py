@@ -1,7 +1,6 @@
 """Loading a name from a user's file or module."""
 
 import ast
-import hashlib
 import importlib
 import importlib.util
 import re
@@ -20,6 +19,8 @@ from plyground.core.errors import (
     excerpt,
     unknown,
 )
+from plyground.core.remote import located
+from plyground.core.seeding import text_digest
 
 _FILE = re.compile(r"(.+?\.py):(\w+)(?::(.*))?", re.DOTALL)
 _MODULE = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)(?::(.*))?", re.DOTALL)
@@ -46,6 +47,18 @@ class _Beside:
                 for loaded in [key for key in sys.modules if key.split(".")[0] == name]:
                     del sys.modules[loaded]
 
+    def files_in(self, folder: Path) -> list[Path]:
+        """Those of every module or package that was ever found there, or is named like one."""
+        specs = filter(None, (PathFinder.find_spec(name, [str(folder)]) for name in self._found))
+        return [
+            path
+            for spec in specs
+            for place in spec.submodule_search_locations or [str(spec.origin)]
+            for path in (
+                sorted(Path(place).rglob("*.py")) if Path(place).is_dir() else [Path(place)]
+            )
+        ]
+
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         spec = None if path else PathFinder.find_spec(name, self._folders)
         if spec:
@@ -69,7 +82,7 @@ def load_name(source: str, name: str) -> Any:
     """Raises `FileError` or `SpecError`."""
     try:
         is_file = source.endswith(".py")
-        module = _load_file(Path(source)) if is_file else importlib.import_module(source)
+        module = _load_file(source) if is_file else importlib.import_module(source)
     except PlygroundError:
         raise
     except (Exception, SystemExit) as error:
@@ -78,6 +91,12 @@ def load_name(source: str, name: str) -> Any:
         names = [key for key, value in vars(module).items() if callable(value) and key[0] != "_"]
         raise unknown(f"name in {source}:", name, names)
     return getattr(module, name)
+
+
+def files_of(source: str) -> list[Path]:
+    """A user's file, and then those that were imported from beside it."""
+    path = Path(source)
+    return list(dict.fromkeys([path, *_BESIDE.files_in(path.parent)]))
 
 
 def name_of(thing: object) -> str:
@@ -89,21 +108,21 @@ def literal_options(options: Mapping[str, str]) -> dict[str, Any]:
     return {key: _literal(text) for key, text in options.items()}
 
 
-def _load_file(path: Path) -> ModuleType:
+def _load_file(source: str) -> ModuleType:
     """A file runs again only once it has changed, so that its game and its agent share classes."""
-    if not path.is_file():
+    if not (path := located(source)).is_file():
         raise FileError(f"There is no file {excerpt(str(path), 200)}.")
     # A name of its own, so that a user's random.py does not replace the standard one.
-    name = f"_plyground_user_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
+    name = f"_plyground_user_{text_digest(source):016x}"
     code = path.read_bytes()
-    if getattr(sys.modules.get(name), "__loaded_from__", None) == code:
+    if getattr(sys.modules.get(name), "__loaded_from__", None) == (path, code):
         return sys.modules[name]
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec is not None  # Every .py path has a spec.
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     _BESIDE.prefer(str(path.parent))
     exec(compile(code, path, "exec"), vars(module))
-    vars(module)["__loaded_from__"] = code
+    vars(module)["__loaded_from__"] = path, code
     return module
 
 

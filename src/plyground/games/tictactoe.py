@@ -80,6 +80,9 @@ class TicTacToeState(BuiltinState):
         cells = [(crosses >> cell & 1) + 2 * (noughts >> cell & 1) for cell in range(9)]
         return tuple(tuple(cells[first : first + 3]) for first in (0, 3, 6))
 
+    def _cells(self) -> list[list[tuple[str, str]]]:
+        return [[(" XO"[player], "#f3ecdf") for player in row] for row in self.rows]
+
     def diagram(self) -> str:
         return reading.draw_grid(str(self).split("/"), "123", "abc")
 

@@ -1,6 +1,7 @@
 """What the games for two players share, as Python sees them."""
 
 import functools
+import html
 import numbers
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from plyground.core.errors import IllegalMoveError, PositionError, SpecError, excerpt, some_of
+from plyground.core.notebook import grid_html
 from plyground.core.options import Settings
 from plyground.games import reading
 from plyground.games.board import MAX_LEGAL_MOVES, step, survey
@@ -69,6 +71,15 @@ class TwoPlayerState(ABC):
 
     @abstractmethod
     def _after(self, move: str) -> Self: ...
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(self.diagram())}</pre><p>{self._status()}</p>"
+
+    def _status(self) -> str:
+        names = self.game.player_names
+        if self.to_move:
+            return f"{names[self.to_move - 1]} to move"
+        return f"{names[self.winner - 1]} has won" if self.winner else "A draw"
 
 
 class TwoPlayerGame(ABC):
@@ -154,6 +165,10 @@ class BuiltinGame(Settings, TwoPlayerGame):
     @abstractmethod
     def move_name(self, move: int) -> str: ...
 
+    def all_moves(self) -> list[str]:
+        """Every move that can ever be legal. Trained policies rely on this order."""
+        return [self.move_name(move) for move in range(self.move_codes)]
+
     def split_moves(self, lines: Sequence[str]) -> list[str]:
         return reading.read_moves(lines, self.move_pattern)
 
@@ -165,6 +180,13 @@ class BuiltinState(TwoPlayerState):
 
     def __repr__(self) -> str:
         return f"<{self.game} '{self}'>"
+
+    def _repr_html_(self) -> str:
+        return grid_html(self._cells(), self._status())
+
+    @abstractmethod
+    def _cells(self) -> list[list[tuple[str, str]]]:
+        """The text and the colour of each cell."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.game, self.board)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from plyground.core.errors import SpecError
+from plyground.core.extras import load_extra
 from plyground.core.models import Arrays, shaped
 
 # From NumPy or JAX's twin of it, the weights and a batch of inputs, to a batch of outputs.
@@ -15,13 +15,7 @@ _MEAN_OVER = 10  # The mean is over about the last tenth of all steps.
 
 
 def check_installed() -> None:
-    try:
-        import optax  # noqa: F401
-    except ImportError:
-        raise SpecError(
-            "This method needs JAX and Optax. In your clone of Plyground, run: "
-            'pip install -e ".[neural]"'
-        ) from None
+    load_extra("optax", "neural", "This method needs JAX and Optax")
 
 
 class Descent:

@@ -7,31 +7,29 @@ and that network is quantised. It becomes the model unless a match shows it to b
 import copy
 import functools
 import math
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from plyground.core.models import Arrays, save_arrays, shaped
 from plyground.core.options import Settings, option
 from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag
 from plyground.learn import gradient
+from plyground.learn.crew import Crew
 from plyground.learn.nnue_fitting import Fitting
 from plyground.learn.nnue_games import Examples, Player, joined
-from plyground.learn.run import MAX_GAMES, Round, with_games
+from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, with_games
 from plyground.values.nnue import MAX_WIDTH, network_of
 from plyground.values.nnue_inputs import INPUTS, STAGES
 
-_Result = TypeVar("_Result")
-_GAMES_A_TASK = 25
 _PASS_MARK = 0.45  # Under a half, since a round gains less than a short match can show.
 _LATEST_SHARE = 0.8  # Of the positions kept after a round. So those of weak models soon go.
 
 
 @dataclass(frozen=True)
-class FitNnue(Settings):
+class FitNnue(Settings, SpreadMethod):
     """Fit a quantised network to its own searches and their results, for the agent best."""
 
     BUDGET: ClassVar = ("games", "nodes", "rate", "uses", "positions", "test_games")
@@ -56,18 +54,18 @@ class FitNnue(Settings):
         gradient.check_installed()
         return self
 
-    def trainer(self, game: Any, seed: int, jobs: int, stop: StopFlag) -> "_Trainer":
-        return _Trainer(self, game, seed, jobs, stop)
+    def trainer_with(self, game: Any, seed: int, crew: Crew) -> "_Trainer":
+        return _Trainer(self, game, seed, crew)
 
 
 class _Trainer:
-    def __init__(self, method: FitNnue, game: Any, seed: int, jobs: int, stop: StopFlag) -> None:
+    def __init__(self, method: FitNnue, game: Any, seed: int, crew: Crew) -> None:
         self._method, self._game, self._seed = method, game, seed
-        self._jobs, self._stop, self._games = jobs, stop, 0
+        self._crew, self._stop, self._games = crew, crew.stop, 0
         inputs, first_seed = INPUTS[str(game)], stream_seed(seed, 0, "weights")
         self._fitting = Fitting(inputs, method.width, method.rate, first_seed)
         self._model = self._fitting.quantised()
-        player = self._player(self._model, nodes=1)  # So that no clock counts compiling.
+        player = _player(game, 1, self._model, crew.stop)  # So that no clock counts compiling.
         player.points_against(player, 0)
         self._data = player.play_itself(0)[0].part(slice(0))
 
@@ -77,7 +75,9 @@ class _Trainer:
 
     def train(self, seconds: float) -> Iterator[Round]:
         method = self._method
-        played = self._on_all_cores(self._play, method.round_games, "games")
+        players = self._game, method.nodes, self._model
+        seeds = self._seeds(method.round_games, "games")
+        played = self._crew.play(functools.partial(_play, *players), seeds)
         if self._stop:
             return
         fresh = joined(game for game, _ in played)
@@ -88,7 +88,9 @@ class _Trainer:
         fitting, seed = copy.copy(self._fitting), stream_seed(self._seed, self._games, "batches")
         fitting.fit(data, len(fresh.labels) * method.uses, seed, self._stop)
         candidate, pairs = fitting.quantised(), math.ceil(method.test_games / 2)
-        points = self._on_all_cores(functools.partial(self._test, candidate), pairs, "test")
+        points = self._crew.play(
+            functools.partial(_test, *players, candidate), self._seeds(pairs, "test")
+        )
         if self._stop:  # Half a round would make the resumed run differ.
             return
         measures: dict[str, Any] = {"error": round(error, 4), "positions": len(data.labels)}
@@ -120,27 +122,23 @@ class _Trainer:
     def save_model(self, path: Path, origin: Mapping[str, Any]) -> None:
         save_arrays(path, "model", origin, self._model)
 
-    def _player(self, model: Arrays, nodes: int | None = None) -> Player:
-        network = network_of(str(self._game), model)
-        return Player(self._game, network, nodes or self._method.nodes, self._stop)
+    def _seeds(self, count: int, purpose: str) -> list[int]:
+        return [stream_seed(self._seed, self._games, f"{purpose} {n}") for n in range(count)]
 
-    def _on_all_cores(
-        self, work: Callable[[Iterator[int]], list[_Result]], count: int, purpose: str
-    ) -> list[_Result]:
-        """`work` turns some seeds into a result for each."""
-        size = min(_GAMES_A_TASK, math.ceil(count / self._jobs)) or 1
 
-        def task(first: int) -> list[_Result]:
-            numbers = (n for n in range(first, min(first + size, count)) if not self._stop)
-            seeds = (stream_seed(self._seed, self._games, f"{purpose} {n}") for n in numbers)
-            return [] if self._stop else work(seeds)
+def _player(game: Any, nodes: int, model: Arrays, stop: StopFlag) -> Player:
+    return Player(game, network_of(str(game), model), nodes, stop)
 
-        with ThreadPoolExecutor(self._jobs) as pool:
-            return [result for part in pool.map(task, range(0, count, size)) for result in part]
 
-    def _play(self, seeds: Iterator[int]) -> list[tuple[Examples, int]]:
-        return list(map(self._player(self._model).play_itself, seeds))
+def _play(
+    game: Any, nodes: int, model: Arrays, seeds: Sequence[int], stop: StopFlag
+) -> list[tuple[Examples, int]]:
+    player = _player(game, nodes, model, stop)
+    return [player.play_itself(seed) for seed in seeds if not stop]
 
-    def _test(self, candidate: Arrays, seeds: Iterator[int]) -> list[float]:
-        new, last = self._player(candidate), self._player(self._model)
-        return [new.points_against(last, seed) for seed in seeds]
+
+def _test(
+    game: Any, nodes: int, model: Arrays, candidate: Arrays, seeds: Sequence[int], stop: StopFlag
+) -> list[float]:
+    new, last = (_player(game, nodes, each, stop) for each in (candidate, model))
+    return [new.points_against(last, seed) for seed in seeds if not stop]

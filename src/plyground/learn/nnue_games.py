@@ -77,13 +77,14 @@ class Player:
         plies = self._game.longest_game if self._solver is None else 60 - _SOLVED_FROM
         players = self._search, self._guide, self._nodes
         board, count, moves = _play_itself(*players, board, plies, streams, self._record)
+        solved_from = count
         count, chance = self._finish(board, count)
         labels = np.zeros(count, np.float32)
         notes = self._record.notes[:count]
         _label(notes, chance, labels)
         kept = notes[:, _CALM] != 0
         planes, stages = self._record.planes[:count], notes[:, _STAGE].astype(np.uint8)
-        return Examples(planes, stages, labels).part(kept), moves
+        return Examples(planes, stages, labels).part(kept), moves + count - solved_from
 
     def points_against(self, rival: "Player", seed: int) -> float:
         """The points from two games that share an opening."""

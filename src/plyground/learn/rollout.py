@@ -5,10 +5,10 @@ wins, and lowers the network's squared error on the latest labels.
 """
 
 import copy
+import functools
 import math
-from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -26,8 +26,9 @@ from plyground.core.threads import StopFlag
 from plyground.games.board import MAX_LEGAL_MOVES
 from plyground.games.santorini.board import CELLS
 from plyground.learn import gradient
+from plyground.learn.crew import Crew
 from plyground.learn.rollout_games import FIELDS, Labelled, label_game
-from plyground.learn.run import MAX_GAMES, Round, with_games
+from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, with_games
 from plyground.search.rollouts import Player
 from plyground.values.rollout_network import (
     INPUTS,
@@ -44,13 +45,12 @@ _KEPT, _KEPT_HELD_OUT = 1_000_000, 20_000  # The latest positions.
 _HELD_OUT_EVERY = 10  # Games.
 _USES = 24  # How often a position is drawn, on average, in one of its eight symmetries.
 _EXPLORER_NOISE = 0.6  # Careless games have more uneven positions, whose labels teach more.
-_GAMES_A_TASK = 20
 _BATCH, _STEPS_A_CALL, _MEAN_STEPS = 256, 32, 5000
 _INPUT_ORDERS = np.hstack([np.zeros((8, 1), int), 1 + SYMMETRIES, 1 + CELLS + SYMMETRIES])
 
 
 @dataclass(frozen=True)
-class Rollout(Settings):
+class Rollout(Settings, SpreadMethod):
     """Fit a network to how often playouts win from each position, for the agent network."""
 
     BUDGET: ClassVar = ("games",)
@@ -79,21 +79,22 @@ class Rollout(Settings):
         gradient.check_installed()
         return self
 
-    def trainer(self, game: Any, seed: int, jobs: int, stop: StopFlag) -> "_Trainer":
-        return _Trainer(self, game, seed, jobs, stop)
+    def trainer_with(self, game: Any, seed: int, crew: Crew) -> "_Trainer":
+        return _Trainer(self, game, seed, crew)
 
 
 class _Trainer:
-    def __init__(self, method: Rollout, game: Any, seed: int, jobs: int, stop: StopFlag) -> None:
+    def __init__(self, method: Rollout, game: Any, seed: int, crew: Crew) -> None:
         self._method, self._game, self._seed = method, game, seed
-        self._jobs, self._stop, self._games = jobs, stop, 0
+        self._crew, self._stop, self._games = crew, crew.stop, 0
         self._descent = _new_descent(method, stream_seed(seed, 0, "weights"))
         nothing = Labelled(np.zeros((0, FIELDS), np.int64), np.zeros(0, np.float32))
         self._data = {"training": nothing, "held_out": nothing}
-        self._label(range(1), playouts=1)  # So that no clock counts compiling.
+        # So that no clock counts compiling.
+        _label(replace(method, playouts=1), self._descent.weights, [0], crew.stop)
         self._rivals = {
-            "heuristic": Heuristic().build(game, stop),
-            "random": RandomMoves().build(game, stop),
+            "heuristic": Heuristic().build(game, crew.stop),
+            "random": RandomMoves().build(game, crew.stop),
         }
         self._player()
 
@@ -103,13 +104,11 @@ class _Trainer:
 
     def train(self, seconds: float) -> Iterator[Round]:
         numbers = range(self._games, self._games + self._method.round_games)
-        size = min(_GAMES_A_TASK, math.ceil(len(numbers) / self._jobs))
-        tasks = [numbers[first : first + size] for first in range(0, len(numbers), size)]
-        with ThreadPoolExecutor(self._jobs) as pool:
-            parts = list(pool.map(self._label, tasks))
+        seeds = [stream_seed(self._seed, number, "rollout") for number in numbers]
+        label = functools.partial(_label, self._method, self._descent.weights)
+        games = self._crew.play(label, seeds)
         if self._stop:
             return
-        games = [game for part in parts for game in part]
         held_out = [g for n, g in zip(numbers, games, strict=True) if n % _HELD_OUT_EVERY == 1]
         fresh = [g for n, g in zip(numbers, games, strict=True) if n % _HELD_OUT_EVERY != 1]
         before = copy.copy(self._descent), dict(self._data)
@@ -141,20 +140,9 @@ class _Trainer:
     def save_model(self, path: Path, origin: Mapping[str, Any]) -> None:
         save_arrays(path, "model", origin, self._descent.weights)
 
-    def _network(self) -> Any:
-        return network_of(self._descent.weights, self._method.layers, self._method.width)
-
     def _player(self) -> Agent:
-        return Network(views=1).playing(self._game, self._network(), self._stop)
-
-    def _label(self, numbers: range, playouts: int | None = None) -> list[Labelled]:
-        room, name = np.zeros(MAX_LEGAL_MOVES, np.int32), self._method.labeller
-        explorer = Player(self._network(), _EXPLORER_NOISE, room)
-        value = explorer.value if name == "network" else FiveRules()
-        labeller = Player(value, float(name == "random"), room)
-        count, stop = playouts or self._method.playouts, self._stop.array
-        seeds = (stream_seed(self._seed, n, "rollout") for n in numbers if not self._stop)
-        return [label_game(explorer, labeller, count, seed, stop) for seed in seeds]
+        network = network_of(self._descent.weights, self._method.layers, self._method.width)
+        return Network(views=1).playing(self._game, network, self._stop)
 
     def _keep(self, use: str, games: list[Labelled], most: int) -> None:
         columns = zip(self._data[use], *games, strict=True)
@@ -201,6 +189,14 @@ class _Trainer:
         while not (state.over or self._stop):
             state = state.play((player if state.to_move == side else rival).choose(state))
         return bool(state.winner == side)
+
+
+def _label(method: Rollout, model: Arrays, seeds: Sequence[int], stop: StopFlag) -> list[Labelled]:
+    room, name = np.zeros(MAX_LEGAL_MOVES, np.int32), method.labeller
+    explorer = Player(network_of(model, method.layers, method.width), _EXPLORER_NOISE, room)
+    value = explorer.value if name == "network" else FiveRules()
+    players = explorer, Player(value, float(name == "random"), room)
+    return [label_game(*players, method.playouts, seed, stop.array) for seed in seeds if not stop]
 
 
 def _new_descent(method: Rollout, seed: int) -> gradient.Descent:

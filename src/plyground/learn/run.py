@@ -2,7 +2,9 @@
 
 import dataclasses
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
@@ -10,7 +12,9 @@ from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 from plyground.core import folder
 from plyground.core.errors import FileError, SpecError
 from plyground.core.models import Arrays, load_arrays, save_arrays
+from plyground.core.notebook import Tabular, flat
 from plyground.core.threads import StopFlag
+from plyground.learn.crew import Crew
 
 MAX_GAMES = 10**15
 ROUND_SECONDS = 2.0
@@ -69,6 +73,16 @@ class Method(Protocol):
         """A trainer whose kernels are compiled, so that no clock counts that."""
 
 
+class SpreadMethod(ABC):
+    """A method whose games of a round are independent, so that any workers can play them."""
+
+    def trainer(self, game: Any, seed: int, jobs: int, stop: StopFlag) -> Trainer:
+        return self.trainer_with(game, seed, Crew(jobs, None, stop))
+
+    @abstractmethod
+    def trainer_with(self, game: Any, seed: int, crew: Crew) -> Trainer: ...
+
+
 def with_games(method: _Method, games: int | None) -> _Method:
     """`budgeted`, for a method that has the option `games`."""
     own = vars(method)["games"]
@@ -78,7 +92,7 @@ def with_games(method: _Method, games: int | None) -> _Method:
 
 
 @dataclass(frozen=True)
-class Training:
+class Training(Tabular):
     """Where a run stands. `games`, `moves` and `seconds` count all its sittings.
 
     `moves_per_second` is of this sitting, for all workers together, with checkpoints included.
@@ -95,6 +109,13 @@ class Training:
     measures: Mapping[str, Any] = dataclasses.field(default_factory=dict)
     agent: str = ""
 
+    def curve(self) -> list[dict[str, Any]]:
+        """The lines of the run's log, as they are now."""
+        return [entry for entry, _ in folder.Log(self.model.with_name(folder.LOG)).entries()]
+
+    def _rows(self) -> Iterable[dict[str, Any]]:
+        return map(flat, self.curve())
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -106,6 +127,7 @@ class Plan:
     seconds: float
     seed: int
     jobs: int
+    executor: Executor | None = None
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -121,7 +143,11 @@ def run_training(
     plan: Plan, log: folder.Log, stop: StopFlag, progress: Callable[[Training], None]
 ) -> Training:
     """Train until the time or the method's budget runs out or `stop` is set, then save."""
-    trainer = plan.method.trainer(plan.game, plan.seed, plan.jobs, stop)
+    if isinstance(plan.method, SpreadMethod):
+        crew = Crew(plan.jobs, plan.executor, stop)
+        trainer = plan.method.trainer_with(plan.game, plan.seed, crew)
+    else:
+        trainer = plan.method.trainer(plan.game, plan.seed, plan.jobs, stop)
     where = str(plan.out)
     agent = f'{plan.agent}:model="{where}"' if "," in where else f"{plan.agent}:model={where}"
     first = now = dataclasses.replace(_restore(plan, trainer, log), agent=agent)

@@ -16,7 +16,7 @@ from plyground.games.reading import numbered_lines
 
 _WTHOR_HEADER = struct.Struct("<4xI4xB3x")  # The number of games, and the board's side or 0 for 8.
 _WTHOR_GAME = struct.Struct("<2xHH2x60s")  # Two players' numbers, and moves as 10 * row + column.
-_PGN_TAG = re.compile(r'^\s*\[\s*(\w+)\s+"(.*)"\s*\]\s*$')
+_PGN_TAG = re.compile(r'\s*\[\s*(\w+)\s+"(.*?)"\s*\]')
 _PGN_ASIDE = re.compile(r"\{[^{}]*\}|;.*|^%.*|\$\d+|[!?]+", re.MULTILINE)
 _RESULT = re.compile(r"(?<![^\s,;])(?:\d{1,2}-\d{1,2}|1/2-1/2|\*)[\s,;]*$")
 _FIRST_MOVE = re.compile(r"\s*1[.)]")
@@ -80,11 +80,11 @@ def _pgn(rules: Any, text: str) -> Iterator[SavedGame]:
     """A game begins at a tag that follows moves, or that the game before already has."""
     games: list[tuple[dict[str, str], list[str]]] = []
     for number, line in numbered_lines(text, None):
-        if tag := _PGN_TAG.match(line):
+        while tag := _PGN_TAG.match(line):
             if not games or games[-1][1] or tag[1].lower() in games[-1][0]:
                 games.append(({}, []))
-            games[-1][0][tag[1].lower()] = tag[2]
-        elif games and line.strip():
+            games[-1][0][tag[1].lower()], line = tag[2], line[tag.end() :]
+        if games and line.strip():
             games[-1][1].append(line)
         elif line.strip() and not (rules.is_title and type(rules).is_title(line.lstrip("%#"))):
             raise FileError(f"Line {number} comes before the first tag of the PGN.")
@@ -113,6 +113,7 @@ def _transcripts(rules: Any, text: str) -> Iterator[SavedGame]:
     """A game may take a line or several, so each way to group the lines is tried."""
     lines = [line for _, line in numbered_lines(text, type(rules).is_title)]
     lines = [line if line.strip(" \t,;") else "" for line in lines]
+    lines = ["" if rules.compiled and _RESULT.fullmatch(line.strip()) else line for line in lines]
     filled = list(filter(None, lines))
     by_line = [[line] for line in filled]
     by_gap = [list(block) for kept, block in itertools.groupby(lines, bool) if kept]

@@ -119,6 +119,21 @@ def learning_curves(runs: Mapping[str, Sequence[Curve]]) -> Figure:
     return figure
 
 
+def blank(across: str, up: str, panels: int) -> tuple[Figure, list[Axes]]:
+    """Panels side by side, whose lines take the usual styles in turn."""
+    figure = Figure((_WIDTH, _HEIGHT), layout="constrained")
+    row = [_dress(figure.add_subplot(1, panels, n + 1), across, up) for n in range(panels)]
+    styles = list(itertools.islice(_styles(), len(_COLOURS)))
+    for axes in row:
+        axes.set_prop_cycle(**{key: [style[key] for style in styles] for key in styles[0]})
+    return figure, row
+
+
+def with_any_legend(figure: Figure) -> Figure:
+    labelled = [axes for axes in figure.axes if axes.get_legend_handles_labels()[1]]
+    return _with_legend(figure, labelled[0]) if labelled else figure
+
+
 def _canvas(across: str, up: str, series: int, height: float = _HEIGHT) -> tuple[Figure, Axes]:
     figure = Figure((_WIDTH, height + 0.22 * math.ceil(series / 2)), layout="constrained")
     return figure, _dress(figure.add_subplot(), across, up)

@@ -2,10 +2,12 @@
 
 import base64
 import itertools
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote, unquote
 
 from plyground.api.runs import Run
 from plyground.core.errors import FileError, printable
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
     from plyground.report.sections import Section
 
 MAX_RUNS = 100
-_MARK = b'<meta name="generator" content="Plyground">'
+_FILES = re.compile(rb'<meta name="plyground-files" content="([^"]*)">')
 
 
 @dataclass(frozen=True)
@@ -40,30 +42,43 @@ def write_report(*runs: str | Path, out: str | Path | None = None, csv: bool = F
     named = _named([Path(run) for run in runs])
     target = Path(out) if out else Path(runs[0] if len(named) == 1 else "") / "report"
     page = target if target.suffix.lower() in (".html", ".htm") else target / "report.html"
-    parts, kinds = list(sections(named)), {run.kind for run in named.values()}
-    images = {_beside(page, f"{plot.name}.png"): plot.png for s in parts for plot in s.plots}
+    kinds = {run.kind for run in named.values()}
     sheets = {_beside(page, FILE_NAMES[kind]): kind for kind in FILE_NAMES if csv and kind in kinds}
-    with reporting("write", page):
-        if not (page.is_file() and _MARK in page.read_bytes()):
-            for path in filter(Path.exists, [page, *images, *sheets]):
-                raise FileError(f"{path} exists and is not of a report. Choose another --out.")
-        page.parent.mkdir(parents=True, exist_ok=True)
-    for path, data in ({page: render(named, parts).encode()} | images).items():
-        with replaced(path) as temporary:
-            temporary.write_bytes(data)
+    report = write_page(page, ", ".join(named), list(sections(named)), list(sheets))
     for path, kind in sheets.items():
         write_rows(named, kind, path)
-    return Report(page, list(images), list(sheets))
+    return report
 
 
-def render(runs: Mapping[str, Run], parts: Sequence["Section"]) -> str:
+def write_page(
+    page: Path, title: str, parts: Sequence["Section"], sheets: Sequence[Path] = ()
+) -> Report:
+    """Write the page and its plots. A page lists its files, and only those are ever replaced."""
+    images = {_beside(page, f"{plot.name}.png"): plot.png for s in parts for plot in s.plots}
+    with reporting("write", page):
+        listed = _FILES.search(page.read_bytes()) if page.is_file() else None
+        own = {unquote(name) for name in listed[1].split()} if listed else set()
+        for path in [page, *images, *sheets]:
+            if path.exists() and path.name not in own:
+                raise FileError(f"{path} exists and is not of a report. Choose another --out.")
+            own.add(path.name)
+        page.parent.mkdir(parents=True, exist_ok=True)
+    for path, data in ({page: render(title, parts, own).encode()} | images).items():
+        with replaced(path) as temporary:
+            temporary.write_bytes(data)
+    return Report(page, list(images), sheets)
+
+
+def render(title: str, parts: Sequence["Section"], files: Iterable[str] = ()) -> str:
     import jinja2
 
     source = Path(__file__).with_name("page.html").read_text("utf-8")
     template = jinja2.Environment(autoescape=True, trim_blocks=True).from_string(source)
-    title = f"Plyground: {', '.join(runs)}"
     return template.render(
-        title=title, sections=parts, base64=lambda data: base64.b64encode(data).decode()
+        title=f"Plyground: {title}",
+        sections=parts,
+        files=" ".join(map(quote, sorted(files))),
+        base64=lambda data: base64.b64encode(data).decode(),
     )
 
 

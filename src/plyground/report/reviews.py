@@ -19,6 +19,7 @@ from plyground.api.saved import SavedGame
 from plyground.arena.workers import thread_pool
 from plyground.core.agent import RESIGN, Entrant
 from plyground.core.errors import FileError, Interrupted, SpecError
+from plyground.core.notebook import Tabular
 from plyground.core.options import check_number
 from plyground.core.threads import StopFlag, interruptible, worker_count
 from plyground.report.game_files import read_games
@@ -61,10 +62,13 @@ class ReviewedGame:
 
 
 @dataclass(frozen=True)
-class Review:
+class Review(Tabular):
     game: str
     agent: str | None
     games: Sequence[ReviewedGame]
+
+    def _rows(self) -> list[dict[str, Any]]:
+        return [{"game": g.number} | vars(mistake) for g in self.games for mistake in g.mistakes]
 
 
 def review(
@@ -180,7 +184,7 @@ class _Critic:
             return None
         values = {each.move: each.value for each in hint.moves}
         played, best = values.get(move), values[hint.best]
-        cost = None if played is None or best is None else _cost(best, played)
+        cost = None if played is None or best is None else self._cost(best, played)
         if cost is not None and (cost <= 0 or cost < self._least_cost(hint)):
             return None
         return Mistake(number, state.to_move, str(state), move, hint.best, cost, played, best)
@@ -192,8 +196,7 @@ class _Critic:
             return _SHARE_IN_2048 * abs(hint.moves[0].value or 0)
         return _THRESHOLDS.get(str(self._rules), _USUAL_THRESHOLD)
 
-
-def _cost(best: float, played: float) -> float:
-    """A slower win or a quicker loss costs nothing."""
-    both_proven = plies_to_end(best) is not None and plies_to_end(played) is not None
-    return 0.0 if both_proven and (best > 0) == (played > 0) else best - played
+    def _cost(self, best: float, played: float) -> float:
+        """A slower win or a quicker loss costs nothing."""
+        proven = self._rules.players == 2 and None not in map(plies_to_end, (best, played))
+        return 0.0 if proven and (best > 0) == (played > 0) else best - played

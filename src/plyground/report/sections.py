@@ -43,6 +43,8 @@ class Section:
     title: str
     tables: list[Table] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)
+    paragraphs: list[str] = field(default_factory=list)
+    points: list[str] = field(default_factory=list)
 
     def plot(
         self, name: str, caption: str, series: Any, draw: Callable[..., Any], *more: str

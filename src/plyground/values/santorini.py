@@ -21,9 +21,10 @@ class FiveRules(NamedTuple):
     level_weight: float = 100.0
     centre_weight: float = 15.0
     distance_weight: float = 10.0
+    heeds_threats: bool = True
 
     def appraise(self, board: SantoriniBoard) -> float:
-        if winning_cells(board, board.own):
+        if self.heeds_threats and winning_cells(board, board.own):
             return CAN_WIN
         own, other = board.own, board.other
         worth = self.level_weight * (_levels(board, own) - _levels(board, other))

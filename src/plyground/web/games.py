@@ -7,13 +7,13 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from plyground.api.hints import Adviser, value_texts
 from plyground.api.live import LiveGame, status_of
 from plyground.core.agent import RESIGN
-from plyground.core.errors import IllegalMoveError, SpecError
+from plyground.core.errors import IllegalMoveError, SpecError, printable
 from plyground.core.threads import StopFlag
 from plyground.web.errors import Refusal
 from plyground.web.menu import Menu, kind_of
@@ -59,6 +59,11 @@ class Games:
 
     def view(self, name: str) -> GameView:
         return self._view(self._table(name))
+
+    def like(self, name: str, rules: Any) -> Any:
+        """`rules`, with the options of a live game of 2048 but for its size."""
+        other = self._table(name).game.rules
+        return replace(other, size=rules.size) if rules.players == other.players == 1 else rules
 
     def record(self, name: str) -> str:
         table = self._table(name)
@@ -109,7 +114,8 @@ class Games:
         hint = self._think(table, "hint", choice, lambda adviser: adviser.hint(state))
         if hint is None:
             return None
-        texts = zip(hint.moves, value_texts([move.value for move in hint.moves]), strict=True)
+        values = [move.value for move in hint.moves]
+        texts = zip(hint.moves, value_texts(values, state.game.players), strict=True)
         moves = [MoveView(**vars(move), text=text) for move, text in texts]
         return HintView(agent=hint.agent, position=str(state), best=hint.best, moves=moves)
 
@@ -151,6 +157,7 @@ class Games:
             return GameView(
                 id=table.id,
                 game=self._menu.name_of(game.rules),
+                rules=printable(game.rules),
                 kind=kind,
                 seed=game.seed,
                 assist=game.assist,

@@ -109,7 +109,9 @@ class Menu:
                 faults.append(error)
             else:
                 offer = _Offer(entrant.recipe, "Named on the command line.", ())
-                self._named[_family(rules)][printable(entrant.label)] = offer
+                name = printable(entrant.label)
+                name += " (yours)" * (name in catalog.ready_agents(rules))
+                self._named[_family(rules)][name] = offer
         if len(faults) == len(self.games):
             raise min(faults, key=lambda fault: str(fault).startswith("Unknown agent"))
 

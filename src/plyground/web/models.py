@@ -23,11 +23,14 @@ class Choice(_Request):
 
 
 class NewGame(_Request):
+    """`like` is a live game of 2048, whose `four` and `target` the new one gets."""
+
     game: _Name
     seed: int | None = Field(None, ge=0, lt=2**53)
     size: _Name | None = None
     position: str | None = None
     assist: bool = False
+    like: _Name | None = None
 
 
 class Record(_Request):
@@ -62,6 +65,7 @@ class Undo(_Request):
 class GameView(BaseModel):
     id: str
     game: str
+    rules: str
     kind: str
     seed: int
     assist: bool

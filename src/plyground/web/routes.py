@@ -65,6 +65,7 @@ def _game_routes(menu: Menu, games: Games) -> APIRouter:
     @router.post("/games")
     def new_game(asked: models.NewGame) -> models.GameView:
         rules = menu.game(asked.game, asked.size)
+        rules = games.like(asked.like, rules) if asked.like else rules
         return games.add(LiveGame.new(rules, asked.position, asked.seed, asked.assist))
 
     @router.post("/records")
@@ -142,7 +143,7 @@ def _run_routes(shelf: Shelf, menu: Menu, games: Games) -> APIRouter:
         if not plotting.acquire(timeout=5):
             raise Refusal(429, "Another report is being drawn. Try again soon.")
         try:
-            page = render(runs, list(sections(runs)))
+            page = render(", ".join(runs), list(sections(runs)))
         finally:
             plotting.release()
         return HTMLResponse(page, headers={"Content-Security-Policy": REPORT_POLICY})

@@ -20,7 +20,7 @@ PAGE = 50
 
 
 class Shelf:
-    def __init__(self, root: Path | None) -> None:
+    def __init__(self, root: Path) -> None:
         self._root = root
 
     def runs(self) -> dict[str, Run]:
@@ -68,8 +68,8 @@ class Shelf:
 
     def _found(self) -> Iterator[tuple[str, Run]]:
         root = self._root
-        for place, folders, files in itertools.islice(os.walk(root) if root else (), MAX_FOLDERS):
-            parts = Path(place).relative_to(root or "").parts
+        for place, folders, files in itertools.islice(os.walk(root), MAX_FOLDERS):
+            parts = Path(place).relative_to(root).parts
             folders[:] = [name for name in folders if name[0] != "." and len(parts) < MAX_NESTING]
             if folder.SETTINGS in files:
                 try:

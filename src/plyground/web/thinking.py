@@ -12,6 +12,7 @@ from plyground.web.errors import Refusal
 _Answer = TypeVar("_Answer")
 MAX_SEARCHES = 8
 DEADLINE_SECONDS = 120.0  # Long enough to compile an agent on a slow machine.
+_MOST_THREADS = 64  # With those that were stopped, but are compiling or in a user's code.
 _MOST_KEPT = 12
 _LOOK_SECONDS = 0.05
 
@@ -36,7 +37,8 @@ class Thinkers:
             adviser = self._idle.pop((game, role), None)
         adviser = adviser or build()
         with self._lock:
-            if len(self._busy) >= MAX_SEARCHES:
+            running = sum(not busy.stop for busy in self._busy)
+            if running >= MAX_SEARCHES or len(self._busy) >= _MOST_THREADS:
                 raise Refusal(429, f"{MAX_SEARCHES} searches are running. Try again soon.")
             adviser.stop.clear()
             self._busy[adviser] = game

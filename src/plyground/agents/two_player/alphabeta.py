@@ -1,7 +1,7 @@
 """The agents `alphabeta` and `heuristic`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -48,6 +48,11 @@ class AlphaBeta(SearchRecipe):
         None, "heuristic (the default where there is one), none, or yours: my.py:worth."
     )
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if named := self._named:  # A worker's current folder is another.
+            object.__setattr__(self, "value", ":".join(filter(None, named)))
+
     @property
     def compiled(self) -> bool:
         return self._keyword in (None, "heuristic", "none")
@@ -56,7 +61,11 @@ class AlphaBeta(SearchRecipe):
     def identity(self) -> str:
         value = self.value
         named = name_of(value) if callable(value) else value and Path(value).name
-        return super(AlphaBeta, replace(self, value=named)).identity
+        return super().identity.replace(f"value={value}", f"value={named}")
+
+    @property
+    def source(self) -> str | None:
+        return self._named[0] if self._named else None
 
     def build(self, game: Any, stop: StopFlag) -> Agent:
         compiled = self.compiled and game.compiled
@@ -68,13 +77,17 @@ class AlphaBeta(SearchRecipe):
     def _keyword(self) -> object:
         return self.value.lower() if isinstance(self.value, str) else self.value
 
+    @property
+    def _named(self) -> tuple[str, str, str] | None:
+        return split_user_spec(self.value) if isinstance(self.value, str) else None
+
     def _measure(self, game: Any) -> _Measure:
         if self._keyword == "heuristic" and str(game) not in _HEURISTICS:
             raise SpecError(f"{game} has no heuristic. Give your own, as in value=my.py:worth.")
         if self.compiled:
             usual = _HEURISTICS.get(str(game), _NO_HEURISTIC)
             return _NO_HEURISTIC if self._keyword == "none" else usual
-        named = split_user_spec(self.value) if isinstance(self.value, str) else None
+        named = self._named
         function = load_name(*named[:2]) if named and not named[2] else self.value
         if not callable(function):
             raise SpecError(

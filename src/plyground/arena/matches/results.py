@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from plyground.arena.matches import elo
 from plyground.arena.matches.records import ENDINGS
 from plyground.arena.results import Interval
+from plyground.core.notebook import Tabular, flat
 
 MAX_FAULTS_LISTED = 10
 _LOSS, _DRAW, _WIN = range(3)  # Half points.
@@ -74,13 +75,16 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Match:
+class Match(Tabular):
     """A `Pairing` for each two agents that finished a game, and the `standings`, best first."""
 
     game: str
     seed: int
     pairs: Sequence[Pairing]
     standings: Sequence[Standing]
+
+    def _rows(self) -> list[dict[str, Any]]:
+        return [flat(vars(pair) | {"forfeits": sum(pair.forfeits)}) for pair in self.pairs]
 
 
 class Scoresheet:

@@ -21,6 +21,7 @@ from plyground.core.game import State
 from plyground.core.pairing import Preparing
 from plyground.core.playing import fault
 from plyground.core.processes import kill_tree, packed
+from plyground.core.remote import COPIES
 from plyground.core.threads import POLL_SECONDS, StopFlag
 
 Offence = Literal["illegal", "crashed", "overtime"]
@@ -130,6 +131,7 @@ class ProcessSeat:
         process.start()
         self._process = process
         theirs.close()
+        self._pipe.send(dict(COPIES.get()))
         self._pipe.send_bytes(packed((self._game, self._entrant)))
 
     def _call(self, seconds: float, method: str, state: State, *more: object) -> Any:
@@ -178,6 +180,7 @@ def _serve(pipe: Any) -> None:
     settle_in()
     seat = None
     try:
+        COPIES.set(pipe.recv())
         setting = pipe.recv_bytes()
         while True:
             message = pipe.recv_bytes()

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyground.core.errors import IllegalMoveError, PositionError, SpecError, excerpt
+from plyground.core.notebook import grid_html
 from plyground.core.options import Settings, option
 from plyground.games.g2048 import bitboard, notation
 from plyground.games.g2048.boards import MAX_RANK, MAX_TILE, Size, TypedBoard
@@ -129,6 +130,13 @@ class State2048:
 
     def __repr__(self) -> str:
         return f"<2048 '{self}', score {self.score}>"
+
+    def _repr_html_(self) -> str:
+        def cell(tile: int) -> tuple[str, str]:
+            hue = 72 - 12 * tile.bit_length()
+            return (str(tile), f"hsl({hue},75%,78%)") if tile else ("", "#ddd")
+
+        return grid_html((map(cell, row) for row in self.rows), f"Score {self.score:,}")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return State2048, (self.game, self.ranks, self.score, self.spawns_due)

@@ -49,6 +49,10 @@ class OthelloState(BuiltinState):
         black = {1: CELLS - white, 2: black, None: CELLS // 2}[self.winner]
         return black, CELLS - black
 
+    def _cells(self) -> list[list[tuple[str, str]]]:
+        discs = "", "\N{MEDIUM BLACK CIRCLE}", "\N{MEDIUM WHITE CIRCLE}"
+        return [[(discs[player], "#7fc48f") for player in row] for row in self.rows]
+
     def diagram(self) -> str:
         rows = [[".XO"[cell] for cell in row] for row in self.rows]
         return reading.draw_grid(rows, "12345678", "abcdefgh")

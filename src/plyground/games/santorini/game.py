@@ -11,6 +11,7 @@ from plyground.core.errors import PositionError, excerpt
 from plyground.games import reading
 from plyground.games.santorini.board import (
     CELLS,
+    DISTANCES,
     PLACES,
     WINS,
     SantoriniBoard,
@@ -21,6 +22,7 @@ from plyground.games.two_player import BuiltinGame, BuiltinState
 
 _NAMES = [f"{column}{row}" for row in "54321" for column in "ABCDE"]
 _HEIGHTS = {str(level): level for level in range(5)}
+_COLOURS = ("#a9d3a0", "#d9d2c0", "#eee9dc", "#ffffff", "#8fb4e8")
 _TRANSCRIPT = re.compile(r"P[a-z]\d|>", re.IGNORECASE)
 _TYPED_MOVE = re.compile(r"P?([A-E][1-5])[->,P]*([A-E][1-5])(?:#|[-^,]?([A-E][1-5]))?")
 _SIDE = re.compile(r"(#?)\s*([a-z]+)\s*(?::(.*))?", re.IGNORECASE)
@@ -49,6 +51,15 @@ class SantoriniState(BuiltinState):
         one, two = self._workers
         return _rows([(one >> cell & 1) + 2 * (two >> cell & 1) for cell in range(CELLS)])
 
+    def _cells(self) -> list[list[tuple[str, str]]]:
+        return [
+            [
+                (f"{level}{' XO'[player]}", _COLOURS[level])
+                for level, player in zip(*row, strict=True)
+            ]
+            for row in zip(self.heights, self.rows, strict=True)
+        ]
+
     def diagram(self) -> str:
         rows = [
             [f"{level}{' XO'[player]}" for level, player in zip(*row, strict=True)]
@@ -60,6 +71,8 @@ class SantoriniState(BuiltinState):
         if not isinstance(move, str) or move in self.legal_moves:
             return move
         cells = _typed_cells(move)
+        if re.search("[Pp]" if self.board.own else "[>#]", move):  # The other kind of move.
+            return move
         if len(cells) == 3:
             return "{}>{}^{}".format(*cells)
         if cells and self.board.own:
@@ -70,7 +83,7 @@ class SantoriniState(BuiltinState):
         names = _typed_cells(move)
         if not self.board.own:
             return "place your workers on two free cells, as in C4 C3"
-        if not names:
+        if not names or "P" in move.upper():
             return "a turn is a worker, its step and a build, as in B3 B4 A3"
         cells = [divmod(_NAMES.index(name), 5) for name in names]
         levels, players = ([grid[r][c] for r, c in cells] for grid in (self.heights, self.rows))
@@ -117,6 +130,9 @@ class Santorini(BuiltinGame):
     def move_name(self, move: int) -> str:
         return _move_name(move)
 
+    def all_moves(self) -> list[str]:
+        return [_move_name(move) for move in range(self.move_codes) if _is_possible(move)]
+
     def read(self, lines: Sequence[str]) -> Any:
         if _TRANSCRIPT.search(lines[0]):
             return self.follow(self.split_moves(lines))
@@ -159,6 +175,13 @@ def _move_name(move: int) -> str:
     if origin == PLACES:
         return f"P{_NAMES[target]} P{_NAMES[build]}"
     return f"{_NAMES[origin]}>{_NAMES[target]}{'#' if build == WINS else f'^{_NAMES[build]}'}"
+
+
+def _is_possible(move: int) -> bool:
+    origin, target, build = unpack_move(move)
+    if not _move_name(move) or origin == PLACES:
+        return bool(_move_name(move)) and target < build
+    return bool(DISTANCES[origin, target] == 1 and (build == WINS or DISTANCES[target, build] == 1))
 
 
 def _typed_cells(move: str) -> list[str]:

@@ -61,6 +61,10 @@ class UserGame(TwoPlayerGame):
             ) from error
         return cls(first, home)
 
+    @property
+    def source(self) -> str | None:
+        return self._home.source if self._home else None
+
     def __str__(self) -> str:
         """The first position, which tells games apart wherever their files lie."""
         return self._text

@@ -86,9 +86,9 @@ export class Editor {
   }
 
   async #apply() {
-    const { game, assist } = this;
+    const { game, assist } = this, position = byId("position").value;
     const settings = assist ? { players: [null], always: true, paused: false } : { paused: true };
-    if (!(await game.start({ position: byId("position").value, assist }, settings))) return;
+    if (!(await game.start({ position, assist, like: game.view.id }, settings))) return;
     this.wasPaused = settings.paused;
     this.#close();
     game.askHint();

@@ -9,6 +9,7 @@ import { keepPlace, keepRecord, restore } from "./keeping.js";
 
 export const SPEEDS = [1, 2, 4, 8, 20, 60, 200, 1000, Infinity]; // Moves a second.
 const MOST_MOVES = 5000, MOST_REPLAYED = 200, FRAME_MS = 33, REPLY_MS = 250, KEEP_MS = 400;
+const LONGEST_UNKEPT_MS = 5000;
 const HINTED_SPEED = 4; // Up to here, an agent that is watched waits for each hint.
 const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
@@ -18,6 +19,7 @@ export class Game {
   note = "";
   thinking = false;
   hinting = false;
+  replaying = false; // A run's game is kept apart, so that the person's own waits for them.
   onChange = () => {};
   #changes = Promise.resolve();
   #pending = 0;
@@ -27,6 +29,7 @@ export class Game {
   #running = false;
   #closed = false;
   #keeping = null;
+  #keptAt = performance.now();
 
   constructor(entry) {
     this.entry = entry;
@@ -38,6 +41,7 @@ export class Game {
 
   // With a view, it is a game that has just been loaded, for people to look through.
   async open(view) {
+    this.replaying = Boolean(view);
     if (view) return this.#change(() => view, () => this.#handOver());
     const kept = await restore(this.entry.name).catch((fault) => showFault(fault.message));
     if (!kept) return this.start({});
@@ -74,7 +78,10 @@ export class Game {
 
   start(options, settings = { paused: false }) {
     const ask = () => post("games", { game: this.entry.name, ...options });
-    return this.#change(ask, () => Object.assign(this.settings, settings));
+    return this.#change(ask, () => {
+      Object.assign(this.settings, settings);
+      this.replaying = false;
+    });
   }
 
   load(text) {
@@ -83,7 +90,10 @@ export class Game {
       if (view.game === this.entry.name) return view;
       throw new Error(`That is a game of ${view.game}. Load it on that game's page.`);
     };
-    return this.#change(ask, () => this.#handOver());
+    return this.#change(ask, () => {
+      this.#handOver();
+      this.replaying = false;
+    });
   }
 
   // In 2048 every key joins the queue, and takes the game over from an agent.
@@ -197,7 +207,7 @@ export class Game {
     try {
       return await ask();
     } catch (fault) {
-      const kept = fault.status === 404 && (await restore(this.entry.name));
+      const kept = fault.status === 404 && (await restore(this.#key));
       if (!kept) throw fault;
       showFault("The server had lost this game, so it was loaded from this browser's copy.");
       return kept.view;
@@ -207,12 +217,21 @@ export class Game {
   #show(view) {
     if (view.position !== this.hint?.position) this.hint = null;
     this.view = view;
-    keepPlace(this.entry.name, view.id, this.settings);
-    // Only once play rests: a long record is not worth fetching at every move.
+    const key = this.#key;
+    keepPlace(key, view.id, this.settings);
+    // Once play rests, and now and then: a long record is not worth fetching at every move.
+    const keep = () => {
+      this.#keptAt = performance.now();
+      keepRecord(key, view, this.settings).catch(() => {});
+    };
     clearTimeout(this.#keeping);
-    const keep = () => keepRecord(this.entry.name, view, this.settings).catch(() => {});
-    this.#keeping = setTimeout(keep, KEEP_MS);
+    if (performance.now() - this.#keptAt > LONGEST_UNKEPT_MS) keep();
+    else this.#keeping = setTimeout(keep, KEEP_MS);
     this.onChange();
+  }
+
+  get #key() {
+    return `${this.entry.name}${this.replaying ? " replay" : ""}`;
   }
 
   get #advancing() {

@@ -136,7 +136,9 @@ class Page {
     byId("take-over").hidden = this.game.hasPerson;
     enable(byId("undo"), view.ply > 0);
     enable(byId("hint"), view.legal.length > 0);
-    byId("about").textContent = view.assist ? "Assisting a game played elsewhere." : `This game's seed is ${view.seed}.`;
+    const origin = this.game.replaying ? "A game of a run." : `This game's seed is ${view.seed}.`;
+    const rules = this.solo && /four=|target=/.test(view.rules) ? ` Its rules are ${view.rules}.` : "";
+    byId("about").textContent = (view.assist ? "Assisting a game played elsewhere." : origin) + rules;
     if (this.solo) byId("size").placeholder = `${view.rows.length}x${view.rows[0].length}`;
     else this.#drawMoves();
     showAnalysis(this.game);

@@ -19,7 +19,7 @@ export class SantoriniBoard extends Grid {
   }
 
   advice(view) {
-    return (isPlacement(view.legal[0]) ? PLACING : TURN)[this.picks.length];
+    return (isPlacement(view.legal[0]) ? PLACING : TURN)[this.picks.length] ?? "";
   }
 
   press(key, event) {

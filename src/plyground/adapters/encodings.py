@@ -1,0 +1,185 @@
+"""States as arrays and moves as numbers, for learners. Trained policies rely on these for good."""
+
+import enum
+import numbers
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plyground.adapters.openspiel import SpielGame
+from plyground.core.agent import Agent
+from plyground.core.errors import GameError, IllegalMoveError, excerpt
+from plyground.core.pairing import USUAL_MAX_MOVES
+from plyground.core.seeding import Stream
+from plyground.games.g2048.rules import MOVES
+from plyground.games.user.text import fields_of
+
+_SURVEYED = 5000  # Positions of a user's game.
+_FLOATS = float(np.finfo(np.float32).min), float(np.finfo(np.float32).max)
+
+
+class Encoding(ABC):
+    """`moves` names each action, and `limits` bounds an observation."""
+
+    moves: Sequence[str]
+    limits: tuple[float, float] = (0, 1)
+
+    def __init__(self, moves: Sequence[str]) -> None:
+        self.moves, self._numbers = moves, {move: number for number, move in enumerate(moves)}
+
+    @abstractmethod
+    def observe(self, state: Any, player: int) -> NDArray[Any]: ...
+
+    def actions(self, state: Any) -> dict[int, str]:
+        """The legal moves, by their numbers."""
+        return {self._numbers[move]: move for move in state.legal_moves}
+
+    def mask(self, state: Any) -> NDArray[np.int8]:
+        mask = np.zeros(len(self.moves), np.int8)
+        mask[list(self.actions(state))] = 1
+        return mask
+
+    def move(self, state: Any, action: Any) -> str:
+        try:
+            return self.actions(state)[operator.index(action)]
+        except (KeyError, TypeError):
+            raise IllegalMoveError(
+                f"The action {excerpt(action)} is not in the mask of '{state}'."
+            ) from None
+
+
+def encoding_of(game: Any) -> Encoding:
+    if game.players == 1:
+        return _Ranks(MOVES)
+    if isinstance(game, SpielGame):
+        return _Tensor(game)
+    return _Planes(game.all_moves()) if game.compiled else _Fields(game)
+
+
+class PolicyAgent(Agent):
+    def __init__(self, encoding: Encoding, policy: Callable[[Any, Any], Any]) -> None:
+        self._encoding, self._policy = encoding, policy
+        self.__name__ = getattr(policy, "__name__", "policy")
+
+    def choose(self, state: Any) -> str:
+        observation = self._encoding.observe(state, state.to_move)
+        return self._encoding.move(state, self._policy(observation, self._encoding.mask(state)))
+
+
+class _Ranks(Encoding):
+    def observe(self, state: Any, player: int) -> NDArray[Any]:
+        return np.reshape(state.rank_array(), state.game.shape)
+
+
+class _Planes(Encoding):
+    """Rows x columns x planes: one's own pieces, the other side's, and any four levels."""
+
+    def observe(self, state: Any, player: int) -> NDArray[Any]:
+        pieces = np.array(state.rows)
+        planes = [pieces == player, pieces == 3 - player]
+        if hasattr(state, "heights"):
+            planes += [np.array(state.heights) > level for level in range(4)]
+        return np.stack(planes, axis=-1).astype(np.int8)
+
+
+class _Tensor(Encoding):
+    limits = _FLOATS
+
+    def __init__(self, game: SpielGame) -> None:
+        if not game.original.get_type().provides_observation_tensor:
+            raise GameError(f"OpenSpiel has no observation tensor for {game}.")
+        super().__init__([str(n) for n in range(game.original.num_distinct_actions())])
+
+    def observe(self, state: Any, player: int) -> NDArray[Any]:
+        values = np.array(state.original.observation_tensor(player - 1), np.float32)
+        return values.reshape(state.game.original.observation_tensor_shape())
+
+    def actions(self, state: Any) -> dict[int, str]:
+        return {action: move for move, action in state.actions.items()}
+
+
+class _Fields(Encoding):
+    """A user's game does not list all its moves, so they are found by looking at its positions.
+
+    If some were left unseen, spare actions stand for a position's unknown moves in their order,
+    and an observation has spare room.
+    """
+
+    limits = _FLOATS
+
+    def __init__(self, game: Any) -> None:
+        states, whole = _survey(game)
+        known = sorted({move for state in states for move in state.legal_moves})
+        spare = 0 if whole else 2 * max(len(state.legal_moves) for state in states)
+        super().__init__([*known, *[""] * spare])
+        sizes = {len(self._values(state, 1)) for state in states}
+        self._known, self._size = len(known), max(sizes) * (1 if whole or len(sizes) == 1 else 4)
+
+    def observe(self, state: Any, player: int) -> NDArray[Any]:
+        values, padded = self._values(state, player), np.zeros(self._size, np.float32)
+        if len(values) > self._size:
+            raise GameError(
+                f"{excerpt(state, 200)} has more than {self._size} numbers. "
+                "Give the class a method observation(player) that returns a fixed number of them."
+            )
+        padded[: len(values)] = values
+        return padded
+
+    def actions(self, state: Any) -> dict[int, str]:
+        moves = state.legal_moves
+        unknown = [move for move in moves if move not in self._numbers]
+        if self._known + len(unknown) > len(self.moves):
+            raise GameError(
+                f"{excerpt(state, 200)} has too many moves that were never seen before."
+            )
+        known = {self._numbers[move]: move for move in moves if move in self._numbers}
+        return known | dict(enumerate(unknown, self._known))
+
+    def _values(self, state: Any, player: int) -> list[float]:
+        own = getattr(state.original, "observation", None)
+        return list(
+            _numbers(own(player) if callable(own) else [*fields_of(state.original).values()])
+        )
+
+
+def _survey(game: Any) -> tuple[list[Any], bool]:
+    """Positions, and whether they are all: the first ones, and then those of random games."""
+    states, seen = [game.start()], {game.start()}
+    for state in states:
+        fresh = dict.fromkeys(map(state.play, state.legal_moves))
+        states += [after for after in fresh if after not in seen]
+        seen.update(fresh)
+        if len(states) > _SURVEYED:
+            break
+    else:
+        return states, True
+    stream = Stream(0)
+    while len(states) < 2 * _SURVEYED:
+        state = game.start()
+        for _ in range(USUAL_MAX_MOVES):
+            if moves := state.legal_moves:
+                states.append(state := state.play(moves[stream.below(len(moves))]))
+    return states, False
+
+
+def _numbers(value: Any) -> Iterator[float]:
+    if isinstance(value, enum.Enum):
+        yield list(type(value)).index(value)
+    elif isinstance(value, np.ndarray | np.generic):
+        yield from _numbers(value.tolist())
+    elif isinstance(value, numbers.Real | None):
+        yield float(value or 0)
+    elif isinstance(value, str):
+        yield from map(ord, value)
+    elif isinstance(value, set | frozenset):
+        yield from _numbers(sorted(list(_numbers(item)) for item in value))
+    elif isinstance(value, Sequence):
+        yield from (number for item in value for number in _numbers(item))
+    elif isinstance(value, Mapping):
+        yield from _numbers(sorted(list(_numbers(item)) for item in value.items()))
+    else:
+        yield from _numbers(list(fields_of(value).values()))

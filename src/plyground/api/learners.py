@@ -1,0 +1,36 @@
+"""Games for other libraries' learners, and their policies as agents."""
+
+from collections.abc import Callable
+from typing import Any
+
+from plyground.adapters.encodings import PolicyAgent, encoding_of
+from plyground.api.lookup import load_game
+from plyground.api.matches import MAX_MOVES
+from plyground.core.agent import Agent
+from plyground.core.errors import SpecError
+from plyground.core.extras import load_extra
+from plyground.core.options import check_number
+from plyground.core.pairing import USUAL_MAX_MOVES
+
+
+def pettingzoo_env(
+    game: Any, *, render_mode: str | None = None, max_moves: int = USUAL_MAX_MOVES
+) -> Any:
+    """A game for two as a PettingZoo `AECEnv`, which is truncated after `max_moves`."""
+    load_extra("pettingzoo", "pettingzoo", "This environment needs PettingZoo")
+    from plyground.adapters.pettingzoo_env import TwoPlayerEnv
+
+    check_number("max_moves", max_moves, int, (1, MAX_MOVES))
+    if (rules := load_game(game)).players == 1:
+        raise SpecError(
+            '2048 is for Gymnasium: gymnasium.make("plyground.envs:Plyground/2048-v0").'
+        )
+    return TwoPlayerEnv(rules, render_mode, max_moves)
+
+
+def policy_agent(game: Any, policy: Callable[[Any, Any], Any]) -> Agent:
+    """An agent from `policy(observation, action_mask)`, which returns an action.
+
+    All three are as in the game's Gymnasium or PettingZoo environment.
+    """
+    return PolicyAgent(encoding_of(load_game(game)), policy)

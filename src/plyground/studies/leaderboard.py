@@ -1,0 +1,64 @@
+"""Copy this file, change it, and run it with: plyground study my_copy.py --out DIR"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import plyground
+
+FULL = ("snake", "minimax", "montecarlo", "expectimax", "ntuple:depth=1", "ntuple", "best")
+QUICK = ("snake:depth=2", "minimax:depth=2", "montecarlo:playouts=5", "expectimax:depth=1")
+# The share of games that made a tile, as reported of the programs that these agents follow.
+PUBLISHED = {"minimax": (2048, 0.9), "expectimax": (16384, 0.94), "snake": (4096, 0.4)}
+
+
+def run(study: plyground.Study, agents: Sequence[Any] = ()) -> None:
+    """Every 2048 agent on the same games.
+
+    Each plays at its default setting. That of expectimax searches far less deep than the program
+    whose figure was published. The two learners are trained here, on a small budget. An agent that
+    builds large tables plays only if it is named with --agent.
+    """
+    methods = {
+        "evolved": study.size("evolve:generations=200", "evolve:generations=5,population=50"),
+        "forest": study.size("forest:games=10000,trees=20", "forest:games=200,trees=2,rows=5000"),
+    }
+    learned = [
+        f"{plyground.train('2048', method, **study.arguments(name)).agent},label={name}"
+        for name, method in methods.items()
+    ]
+    searchers = study.size(FULL, (*QUICK, "ntuple:depth=1", "best:depth=2"))
+    players, games = ["random", "greedy", "chain", *learned, *searchers, *agents], study.size(30, 4)
+    done = plyground.evaluate("2048", *players, games=games, **study.arguments("all agents"))
+    results = sorted(done.results, key=lambda result: -result.mean_score)
+    tiles = (2048, 8192, 16384)
+    rows = [
+        [r.agent, (r.mean_score, r.ci95), *(r.tile_rates[t] for t in tiles), r.moves_per_second]
+        for r in results
+    ]
+    headings = ["Agent", "Mean score", *(f"{tile} %" for tile in tiles), "Moves a second"]
+    study.table(f"The same {games} games for each.", headings, rows)
+
+    caption = "Strength against time a move. Up and to the left is better."
+    axes = study.plot("frontier", caption, "Microseconds a move", "Mean score")
+    for result in results:
+        place = 1e6 / result.moves_per_second, result.mean_score
+        span = result.mean_score - (result.ci95[0] or 0)
+        axes.errorbar(*place, span, fmt="o", color="#0072b2", capsize=2)
+        axes.annotate(result.agent, place, xytext=(5, 3), textcoords="offset points", fontsize=8)
+    axes.set(xscale="log", yscale="log")
+    axes.margins(x=0.12)
+
+    frontier = [
+        result.agent
+        for rank, result in enumerate(results)
+        if all(result.moves_per_second > better.moves_per_second for better in results[:rank])
+    ]
+    study.say(f"{results[0].agent} scored most: {results[0].mean_score:,.0f} on average.")
+    study.say(f"No agent is both stronger and faster than any of: {', '.join(frontier)}.")
+    for result in results:
+        if result.agent == "random":
+            study.compare("random: the mean score", 1095, (result.mean_score, result.ci95))
+        if result.agent in PUBLISHED:
+            tile, published = PUBLISHED[result.agent]
+            ours = study.share(result.tile_rates[tile] * games, games)
+            study.compare(f"{result.agent}: games that made {tile}", published, ours, "%")
