@@ -1,12 +1,22 @@
 import re
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
+from commands import run
 
 import plyground
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SHORTER = {
+    "train": ["--minutes", "0.005"],
+    "eval": ["--games", "2", "--max-moves", "50"],
+    "match": ["--games", "2"],
+    "study": ["--quick"],
+    "serve": ["--help"],
+}
 EXAMPLES = [
     pytest.param(code, id=page.name)
     for page in PAGES
@@ -37,3 +47,15 @@ def test_every_public_name_exists_and_is_documented(name):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+def test_the_commands_of_a_page_run_in_order(page, tmp_path, monkeypatch):
+    """Training and games are cut short. The server, which has its own tests, is not started."""
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    lines = re.findall(r"^plyground (.*)", (ROOT / page).read_text("utf-8"), re.MULTILINE)
+    assert len(lines) > 5
+    for line in lines:
+        words = shlex.split(line, comments=True)
+        assert run(*words, *SHORTER.get(words[0], []), stdin="").exit_code == 0, line

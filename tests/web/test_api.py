@@ -11,6 +11,7 @@ from commands import run
 from two_player import NIM
 
 import plyground
+from plyground.api.live import LiveGame
 from plyground.web import games, thinking
 
 WAITING = {"players": [{"name": "waiting"}, None]}
@@ -167,3 +168,10 @@ def test_serve_names_what_it_cannot_use(address):
     assert (taken.exit_code, "--port" in taken.stderr) == (2, True)
     for words, message in ((["--runs", "absent"], "no folder"), (["--agent", "bets"], "'best'")):
         assert message in run("serve", "--no-browser", "--port", 0, *words).stderr
+
+
+def test_a_position_can_keep_the_rules_of_a_loaded_game(api):
+    record = LiveGame.new(plyground.load_game("2048:four=0.5"), None, 0).saved().text()
+    loaded = api.post("records", json={"text": record}).json()
+    asked = {"game": "2048", "position": "2 2/0 0", "like": loaded["id"]}
+    assert api.post("games", json=asked).json()["rules"] == "2048:size=2x2,four=0.5"

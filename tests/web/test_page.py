@@ -265,3 +265,16 @@ def test_runs_show_live_curves_games_and_reports(visit, runs):
     expect_ply(page, 0, record.moves)
     page.get_by_role("slider", name="Move").fill("17")
     expect_board(page, list(plyground.replay(record))[17])
+
+
+def test_a_runs_game_leaves_the_persons_own_as_it_was(visit):
+    page = visit("Othello")
+    seat(page, "White (O)", "Human")
+    page.locator(OPEN_CELLS).first.click()
+    expect(page.locator("#count")).to_have_text("1 / 1")
+    page.get_by_role("link", name="Runs").click()
+    page.get_by_role("link", name="old/match").click()
+    page.get_by_role("button", name=re.compile("Replay")).first.click()
+    expect(page.locator("#about")).to_have_text("A game of a run.")
+    page.reload()
+    expect(page.locator("#count")).to_have_text("1 / 1")

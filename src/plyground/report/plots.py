@@ -10,7 +10,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import (
+    FuncFormatter,
+    LogFormatter,
+    MaxNLocator,
+    NullFormatter,
+    ScalarFormatter,
+)
 from numpy.typing import NDArray
 
 from plyground.api.runs import Curve
@@ -122,14 +128,21 @@ def learning_curves(runs: Mapping[str, Sequence[Curve]]) -> Figure:
 def blank(across: str, up: str, panels: int) -> tuple[Figure, list[Axes]]:
     """Panels side by side, whose lines take the usual styles in turn."""
     figure = Figure((_WIDTH, _HEIGHT), layout="constrained")
-    row = [_dress(figure.add_subplot(1, panels, n + 1), across, up) for n in range(panels)]
+    row = [figure.add_subplot(1, panels, n + 1, xlabel=across, ylabel=up) for n in range(panels)]
     styles = list(itertools.islice(_styles(), len(_COLOURS)))
     for axes in row:
+        axes.spines[["top", "right"]].set_visible(False)
         axes.set_prop_cycle(**{key: [style[key] for style in styles] for key in styles[0]})
     return figure, row
 
 
-def with_any_legend(figure: Figure) -> Figure:
+def finished(figure: Figure) -> Figure:
+    """With plain numbers where Matplotlib would write powers, and a legend if it needs one."""
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        if isinstance(axis.get_major_formatter(), ScalarFormatter | LogFormatter):
+            axis.set_major_formatter(FuncFormatter(_number))
+            axis.set_minor_formatter(NullFormatter())
+            axis.grid(alpha=0.25)
     labelled = [axes for axes in figure.axes if axes.get_legend_handles_labels()[1]]
     return _with_legend(figure, labelled[0]) if labelled else figure
 

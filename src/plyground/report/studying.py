@@ -128,7 +128,7 @@ def write_up(study: Study) -> tuple[list["Section"], list[Comparison], list[str]
     if len(set(names)) < len(names):
         raise SpecError(f"Two plots of the study have one name, in {excerpt(names, 200)}.")
     for name, (_, caption, figure) in zip(names, study._figures, strict=True):
-        results.plots.append(Plot(name, caption, plots.png(plots.with_any_legend(figure))))
+        results.plots.append(Plot(name, caption, plots.png(plots.finished(figure))))
     differences = [
         f"Differs from the published account. {what}: {ours} here (95%: {ends}), against {theirs}."
         for what, theirs, ours, ends, verdict in study._rows

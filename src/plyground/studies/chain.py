@@ -17,7 +17,7 @@ def run(study: plyground.Study) -> None:
     sizes, cap = study.size((3, 4, 5, 6, 8, 16, 32, 100), (3, 4, 8)), study.size(50_000, 2000)
     results = []
     for size in sizes:
-        games = study.size(200 if size < 6 else 8, 8)
+        games = study.size(2000 if size < 5 else 200 if size < 6 else 8, 8)
         arguments = study.arguments(f"{size}x{size}")
         done = plyground.evaluate(
             f"2048:size={size}", "chain", games=games, max_moves=cap, **arguments
@@ -34,6 +34,8 @@ def run(study: plyground.Study) -> None:
     score.loglog(sizes, [each.mean_score for each in results])
     cost.loglog(sizes, [1e6 / each.moves_per_second for each in results])
     cost.set_ylabel("Microseconds a move")
+    for axes in (score, cost):
+        axes.set_xticks(sizes)
     endless = [n for n, each in zip(sizes, results, strict=True) if each.capped == each.games]
     if endless:
         study.say(f"From {endless[0]}x{endless[0]} on, every game was alive after {cap:,} moves.")

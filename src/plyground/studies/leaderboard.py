@@ -30,9 +30,17 @@ def run(study: plyground.Study, agents: Sequence[Any] = ()) -> None:
     players, games = ["random", "greedy", "chain", *learned, *searchers, *agents], study.size(30, 4)
     done = plyground.evaluate("2048", *players, games=games, **study.arguments("all agents"))
     results = sorted(done.results, key=lambda result: -result.mean_score)
+    speeds = {result.agent: result.moves_per_second for result in results}
+    # A few quick games are mostly overhead, so those agents are timed again on many.
+    quick = [
+        p for p, r in zip(players, done.results, strict=True) if r.moves < r.moves_per_second / 20
+    ]
+    if quick:
+        timed = plyground.evaluate("2048", *quick, games=games * 50, jobs=1).results
+        speeds |= {result.agent: result.moves_per_second for result in timed}
     tiles = (2048, 8192, 16384)
     rows = [
-        [r.agent, (r.mean_score, r.ci95), *(r.tile_rates[t] for t in tiles), r.moves_per_second]
+        [r.agent, (r.mean_score, r.ci95), *(r.tile_rates[t] for t in tiles), speeds[r.agent]]
         for r in results
     ]
     headings = ["Agent", "Mean score", *(f"{tile} %" for tile in tiles), "Moves a second"]
@@ -41,7 +49,7 @@ def run(study: plyground.Study, agents: Sequence[Any] = ()) -> None:
     caption = "Strength against time a move. Up and to the left is better."
     axes = study.plot("frontier", caption, "Microseconds a move", "Mean score")
     for result in results:
-        place = 1e6 / result.moves_per_second, result.mean_score
+        place = 1e6 / speeds[result.agent], result.mean_score
         span = result.mean_score - (result.ci95[0] or 0)
         axes.errorbar(*place, span, fmt="o", color="#0072b2", capsize=2)
         axes.annotate(result.agent, place, xytext=(5, 3), textcoords="offset points", fontsize=8)
@@ -51,7 +59,7 @@ def run(study: plyground.Study, agents: Sequence[Any] = ()) -> None:
     frontier = [
         result.agent
         for rank, result in enumerate(results)
-        if all(result.moves_per_second > better.moves_per_second for better in results[:rank])
+        if all(speeds[result.agent] > speeds[better.agent] for better in results[:rank])
     ]
     study.say(f"{results[0].agent} scored most: {results[0].mean_score:,.0f} on average.")
     study.say(f"No agent is both stronger and faster than any of: {', '.join(frontier)}.")

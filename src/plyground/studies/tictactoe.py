@@ -87,4 +87,3 @@ def heat_map(axes: Any, title: str, counts: Mapping[str, float]) -> None:
     axes.set_xticks(range(3), list("abc"))
     axes.set_yticks(range(3), list("123"))
     axes.set_title(title)
-    axes.grid(False)
