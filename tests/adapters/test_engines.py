@@ -2,6 +2,7 @@ import os
 import shlex
 import shutil
 import sys
+import time
 
 import psutil
 import pytest
@@ -37,8 +38,17 @@ def fake(tmp_path):
     spec.heard = lambda: [line for line in notes.read_text().splitlines() if "pid" not in line]
     yield spec
     pids = [int(line[4:]) for line in notes.read_text().splitlines() if line.startswith("pid ")]
-    for pid in filter(psutil.pid_exists, pids):
-        assert psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    deadline = time.monotonic() + 20  # A killed process ends only when it next gets a core.
+    while any(map(is_alive, pids)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def is_alive(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 @pytest.mark.skipif(not RHINO, reason="gtp-rhino is not installed")

@@ -124,7 +124,7 @@ def test_arrow_keys_move_on_a_terminal(tmp_path):
     [
         ("tictactoe", "b2 b2 c3\na1\n", ["b2", "a1"]),
         ("santorini", "b3 d3\nC4>C2#\n", ["PB3 PD3"]),
-        ("2048", "down\nundo left\nright up undo hint undo quit down\n", ["left"]),
+        ("2048", "down\nundo left\nright undo hint quit down\n", ["left"]),
     ],
 )
 def test_a_line_is_played_as_it_was_meant(game, typed, moves, tmp_path):

@@ -104,7 +104,7 @@ def test_playing_needs_no_jax_and_training_says_what_to_install(tmp_path, monkey
     subprocess.run([sys.executable, "-c", f"{code}; sys.exit('jax' in sys.modules)"], check=True)
     monkeypatch.setitem(sys.modules, "jax", None)
     with pytest.raises(SpecError, match=r"pip install .*\[neural\]"):
-        train("othello", "nnue", out=tmp_path / "run")
+        train("othello", "nnue:round_games=1", out=tmp_path / "run", games=1)
 
 
 def test_a_foreign_or_misshapen_model_is_refused(training, tmp_path):

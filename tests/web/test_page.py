@@ -274,7 +274,7 @@ def test_a_runs_game_leaves_the_persons_own_as_it_was(visit):
     expect(page.locator("#count")).to_have_text("1 / 1")
     page.get_by_role("link", name="Runs").click()
     page.get_by_role("link", name="old/match").click()
-    page.get_by_role("button", name=re.compile("Replay")).first.click()
+    press(page, "Game 0")
     expect(page.locator("#about")).to_have_text("A game of a run.")
     page.reload()
     expect(page.locator("#count")).to_have_text("1 / 1")

@@ -6,11 +6,13 @@ travels as bytes, since the scheduler would otherwise unpickle it, and it has no
 """
 
 import contextlib
+import functools
 import importlib.metadata
 import io
 import multiprocessing
 import pickle
 import shutil
+import threading
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Future
@@ -20,7 +22,9 @@ from typing import Any
 
 import distributed
 
+from plyground.arena import batches
 from plyground.arena.matches import tables
+from plyground.arena.workers import process_pool
 from plyground.core.errors import ClusterError, describe_exception, excerpt
 from plyground.core.files import reporting
 from plyground.core.processes import pickling
@@ -196,13 +200,29 @@ class _Visit(distributed.WorkerPlugin):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
         self.copies = {given: str(folder / name) for given, name in self.copies.items()}
-        self.contents = {}
+        self.contents, self._lock, self._pools = {}, threading.Lock(), contextlib.ExitStack()
+        self._open_pool = functools.cache(
+            lambda: self._pools.enter_context(process_pool(worker.state.nthreads))
+        )
+
+    def play_apart(self, batch: batches.Batch) -> batches.Played:
+        """In a process, as at home: Dask's own threads draw from `random`, and agents may hang."""
+        with self._lock:
+            task = self._open_pool().submit(_play_with, self.copies, batch)
+        return task.result()
 
     def teardown(self, worker: Any) -> None:
         self.stop.set()
+        with self._lock:
+            self._pools.close()
         for run_id in list(self.matches):
             tables.leave_seats(run_id)
         shutil.rmtree(Path(worker.local_directory, self.name), ignore_errors=True)
+
+
+def _play_with(copies: Mapping[str, str], batch: batches.Batch) -> batches.Played:
+    COPIES.set(copies)
+    return batches.play_batch(batch)
 
 
 def _work(name: str, message: bytes) -> Any:
@@ -230,6 +250,8 @@ def _work(name: str, message: bytes) -> Any:
                 f"A worker cannot load an agent or its game: {describe_exception(error)}. "
                 "Install it there, or put it in a file and name it as file.py:Name."
             ) from None
+        if function is batches.play_batch and not arguments[0].entrant.recipe.compiled:
+            return visit.play_apart(*arguments)
         visit.matches |= {part.run_id for part in arguments if isinstance(part, tables.Batch)}
         return function(*arguments, **named)
     finally:

@@ -5,7 +5,6 @@ import random
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,11 +14,10 @@ from plyground.core.agent import Agent, Entrant
 from plyground.core.errors import AgentError
 from plyground.core.game import SoloState, settle
 from plyground.core.playing import BatchAgent, Deal, Playthrough, Terms, play_game
-from plyground.core.remote import AT_HOME, COPIES
 from plyground.core.seeding import Stream, stream_seed
 
 Watcher = Callable[[str, int, SoloState], None]
-_worker, _users_turn = threading.local(), threading.Lock()
+_worker = threading.local()
 
 
 @dataclass(frozen=True)
@@ -44,13 +42,6 @@ class Played(NamedTuple):
 
 
 def play_batch(batch: Batch) -> Played:
-    # In the threads of a cluster's worker, users' agents share their objects and `random`.
-    remote = not batch.entrant.recipe.compiled and COPIES.get() is not AT_HOME
-    with _users_turn if remote else nullcontext():
-        return _play_batch(batch)
-
-
-def _play_batch(batch: Batch) -> Played:
     agent = _ready_agent(batch)
     began = time.perf_counter()
     deals = [

@@ -8,9 +8,8 @@ from contextvars import ContextVar
 from pathlib import Path
 from types import MappingProxyType
 
-AT_HOME = MappingProxyType[str, str]({})
 # On a worker, its own copy of each file, by the path that the user gave.
-COPIES = ContextVar[Mapping[str, str]]("copies", default=AT_HOME)
+COPIES = ContextVar[Mapping[str, str]]("copies", default=MappingProxyType({}))
 
 
 class Remote(Executor):

@@ -15,7 +15,8 @@ _MEAN_OVER = 10  # The mean is over about the last tenth of all steps.
 
 
 def check_installed() -> None:
-    load_extra("optax", "neural", "This method needs JAX and Optax")
+    for module in ("jax", "optax"):
+        load_extra(module, "neural", "This method needs JAX and Optax")
 
 
 class Descent:
