@@ -64,11 +64,16 @@ def test_a_search_blocks_nobody_and_a_change_ends_it(api, gate):
 
 def test_searches_are_limited_in_time_and_number(api, gate, monkeypatch):
     monkeypatch.setattr(thinking, "DEADLINE_SECONDS", 0.05)
-    statuses = [
-        api.post(f"{new(api)}/agent-moves", json=WAITING).status_code
-        for _ in range(thinking.MAX_SEARCHES + 1)
-    ]
-    assert statuses == [504] * thinking.MAX_SEARCHES + [429]
+    monkeypatch.setattr(thinking, "MAX_SEARCHES", 1)  # A search that was stopped is not one.
+    monkeypatch.setattr(thinking, "_MOST_THREADS", 4)
+
+    def status():
+        return api.post(f"{new(api)}/agent-moves", json=WAITING).status_code
+
+    assert [status() for _ in range(5)] == [504] * 4 + [429]
+    monkeypatch.setattr(thinking, "MAX_SEARCHES", 0)
+    monkeypatch.setattr(thinking, "_MOST_THREADS", 64)
+    assert status() == 429
 
 
 def test_a_late_request_for_a_move_drops_no_moves(api):

@@ -241,7 +241,10 @@ def test_a_game_outlives_the_servers_memory_of_it(visit, api):
     page = visit("Tic-tac-toe")
     cells(page, ["b2"])
     expect_ply(page, 2)
-    page.wait_for_function("() => localStorage['plyground tictactoe']?.includes('b2;')")
+    for _ in range(PATIENCE_MS // 100):
+        if "b2;" in page.evaluate("localStorage['plyground tictactoe'] ?? ''"):
+            break
+        page.wait_for_timeout(100)
     for name in api.get("games").json():
         api.delete(f"games/{name}")
     page.reload()
