@@ -110,6 +110,21 @@ def test_ctrl_c_keeps_a_matchs_games_and_ends_its_agents(tmp_path):
     assert (code, json.loads(output)["pairs"][0]["games"]) == (130, log.read_text().count("\n"))
 
 
+@pytest.mark.parametrize("words", [("eval", "2048"), ("match", "tictactoe", "random")])
+def test_a_worker_that_is_still_starting_does_not_hear_ctrl_c(tmp_path, words):
+    (tmp_path / "a.py").write_text("def first(state):\n return state.legal_moves[0]")
+    (tmp_path / "sitecustomize.py").write_text(
+        "import signal, sys\n"
+        "if 'popen_loky' in str(sys.orig_argv):\n"
+        "    open('signalled', 'w')\n"
+        "    signal.raise_signal(signal.SIGINT)\n"
+    )
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    process = start(*words, "a.py:first", "--games=2", "--jobs=2", cwd=tmp_path, env=environment)
+    assert finish(process)[0] == 0
+    assert (tmp_path / "signalled").exists()
+
+
 def test_a_board_that_begins_with_a_dash_is_no_flag():
     board = str(plyground.load_state("othello", "f5"))
     assert (

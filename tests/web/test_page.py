@@ -169,6 +169,16 @@ def test_tictactoe_by_keyboard_alone(visit):
     expect(page.locator("#status")).to_have_text("X has won.")
 
 
+def test_a_move_waits_for_a_new_game_and_a_double_click_is_one_move(visit):
+    page = visit("Tic-tac-toe")
+    seat(page, "O", "Human")
+    clicks = "all => all.forEach(selector => document.querySelector(selector).click())"
+    page.evaluate(clicks, ["#new", "[data-cell=b2]", "[data-cell=b2]"])
+    expect_ply(page, 1)
+    cells(page, ["a1"])
+    expect_ply(page, 2)
+
+
 def test_othello_with_a_pass_hints_and_a_saved_record(visit, tmp_path):
     page = visit("Othello")
     seat(page, "White (O)", "Human")

@@ -79,8 +79,8 @@ class Cluster(Remote):
             try:
                 yield
             finally:
-                for task in list(self._running):
-                    task.cancel()
+                with contextlib.suppress(distributed.client.ClosedClientError):
+                    self._client.cancel(list(self._running))
 
     @contextlib.contextmanager
     def keeping(self, thing: object) -> Iterator[None]:

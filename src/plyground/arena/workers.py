@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
-from plyground.core.processes import exit_at_once, pickling
+from plyground.core.processes import exit_at_once, pickling, shield_from_ctrl_c
 from plyground.core.threads import StopFlag
 
 WIND_DOWN_SECONDS = 0.5
@@ -37,6 +37,7 @@ def process_pool(jobs: int) -> Iterator[Executor]:
     import loky
 
     pickling()
+    shield_from_ctrl_c()
     pool = loky.ProcessPoolExecutor(jobs, initializer=settle_in)
     try:
         yield pool

@@ -3,6 +3,9 @@
 import contextlib
 import functools
 import os
+import signal
+import sys
+import threading
 from typing import Any, NoReturn
 
 
@@ -27,6 +30,18 @@ def _reduce_cached(function: Any) -> Any:
 
 def _cached(function: Any, parameters: dict[str, Any]) -> Any:
     return functools.lru_cache(**parameters)(function)
+
+
+def shield_from_ctrl_c() -> None:
+    """Hide Ctrl-C from the processes that this thread starts, which take a while to ignore it."""
+    if sys.platform != "win32" and threading.current_thread() is not threading.main_thread():
+        from multiprocessing import resource_tracker
+
+        from loky.backend import resource_tracker as lokys_tracker
+
+        for tracker in (resource_tracker, lokys_tracker):
+            tracker.ensure_running()  # Starting one would lift the block.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 
 def kill_tree(pid: int) -> None:

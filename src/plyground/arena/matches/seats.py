@@ -20,7 +20,7 @@ from plyground.core.errors import (
 from plyground.core.game import State
 from plyground.core.pairing import Preparing
 from plyground.core.playing import fault
-from plyground.core.processes import kill_tree, packed
+from plyground.core.processes import kill_tree, packed, shield_from_ctrl_c
 from plyground.core.remote import COPIES
 from plyground.core.threads import POLL_SECONDS, StopFlag
 
@@ -125,6 +125,7 @@ class ProcessSeat:
     def _start(self) -> None:
         from loky.backend import get_context
 
+        shield_from_ctrl_c()
         context = get_context("loky")
         self._pipe, theirs = context.Pipe()
         process = context.Process(target=_serve, args=(theirs,))

@@ -96,16 +96,21 @@ export class Game {
     });
   }
 
-  // In 2048 every key joins the queue, and takes the game over from an agent.
+  // A move counts only in the position that the person saw, so a double click is one move.
   play(step) {
-    const solo = this.entry.players.length === 1;
-    if (!solo && (this.#pending || !this.acceptsMoves)) return;
-    if (solo) this.settings.players = [null];
+    if (this.entry.players.length === 1) return this.#queue(step);
+    if (!this.acceptsMoves) return;
     if (this.hasPerson) this.settings.paused = false;
+    const seen = this.view.position;
+    this.#change(() => (this.view.position === seen ? this.#ask("steps", { steps: [step] }) : this.view));
+  }
+
+  // In 2048 every key joins the queue, and takes the game over from an agent.
+  #queue(step) {
+    Object.assign(this.settings, { players: [null], paused: false });
     const queue = this.#steps;
     if (queue.push(step) > 1) return;
-    const ask = () => this.#ask("steps", { steps: queue.splice(0), skip_illegal: solo });
-    this.#change(ask);
+    this.#change(() => this.#ask("steps", { steps: queue.splice(0), skip_illegal: true }));
     this.#steps = queue;
   }
 
