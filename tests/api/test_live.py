@@ -112,6 +112,7 @@ def test_a_turn_of_santorini_may_be_typed_without_its_marks(typed):
     ("change", "message"),
     [
         ({"version": 2}, "Upgrade"),
+        ({"version": "1"}, "damaged"),
         ({"seed": -1}, "damaged"),
         ({"steps": 3}, "damaged"),
         ({"steps": "f5;f5"}, "Move 2: 'f5' is not legal: that cell is taken"),

@@ -97,7 +97,9 @@ def read_header(text: str | bytes, kind: str, newest: int, path: Path | str) -> 
     if not isinstance(fields, dict) or fields.pop("format", None) != f"plyground {kind}":
         raise FileError(f"{path} is not a Plyground {kind} file, or is damaged.")
     version = fields.pop("version", None)
-    if not isinstance(version, int) or not 1 <= version <= newest:
+    if type(version) is not int or version < 1:
+        raise FileError(f"{path} is damaged: its format version is not a whole number from 1.")
+    if version > newest:
         raise FileError(
             f"{path} has format version {version}, and this release reads up to {newest}. "
             "Upgrade Plyground."
