@@ -79,7 +79,7 @@ class Cluster(Remote):
             try:
                 yield
             finally:
-                with contextlib.suppress(distributed.client.ClosedClientError):
+                with contextlib.suppress(Exception):  # A closed client may raise a bare one.
                     self._client.cancel(list(self._running))
 
     @contextlib.contextmanager
