@@ -3,10 +3,8 @@ from pathlib import Path
 
 import httpx
 import pytest
-from two_player import NIM
 
 import plyground
-from plyground.web.server import Server, listen
 
 
 @pytest.fixture(scope="package")
@@ -20,6 +18,11 @@ def runs(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def address(runs):
+    # Not at the top: this file may load before the tests' cache folder is set.
+    from two_player import NIM
+
+    from plyground.web.server import Server, listen
+
     players = Path(__file__).with_name("players.py")
     agents = [f"{players}:{name}:label={name}" for name in ("waiting", "failing", "resigning")]
     server = Server(runs, [NIM], agents)
