@@ -1,9 +1,16 @@
 """Copy this file, change it, and run it with: plyground study my_copy.py --out DIR"""
 
 import statistics
+from collections.abc import Sequence
+from typing import Any
 
 import plyground
 
+SCORES = {
+    "best_score": "The best, in the game that made it best",
+    "best_fresh_score": "The best, in fresh games",
+    "median_fresh_score": "The median, in fresh games",
+}
 VARIANTS = {
     "As published": "trials=1",
     "Fitness from 5 games": "trials=5",
@@ -19,45 +26,45 @@ def run(study: plyground.Study) -> None:
     """Evolving a network for 2048.
 
     Alex Baucom bred 1,500 small networks for 1,000 generations, each judged by one game. It took
-    two days. He wanted fitness from several games, other formulas and other mutation rates. Here
-    the published run is made once, and each variant several times on a smaller budget.
+    two days. He wanted fitness from several games, other formulas and other mutation rates. Runs
+    settle at different levels, so his is repeated here, as is each variant on a smaller budget.
     """
-    generations, population = study.size((1000, 1500), (40, 100))
+    repeats, generations, population = study.size((5, 1000, 1500), (2, 40, 100))
     method = f"evolve:generations={generations},population={population}"
-    training = plyground.train("2048", method, **study.arguments("as published"))
-    curve, window = training.curve(), max(generations // 50, 1)
-    caption = f"The best and the median agent, as means over {window} generations."
+    curves = [
+        plyground.train("2048", method, **study.arguments("published size")).curve()
+        for _ in range(repeats)
+    ]
+    window = max(generations // 50, 1)
+    caption = (
+        f"The best and the median agent, as means over {window} generations of {repeats} runs."
+    )
     axes = study.plot("luck", caption, "Generation", "Score")
-    for key, label in (
-        ("best_score", "The best, in the game that made it best"),
-        ("best_fresh_score", "The best, in fresh games"),
-        ("median_fresh_score", "The median, in fresh games"),
-    ):
+    for key, label in SCORES.items():
         ends = range(window, generations + 1, window)
-        means = [statistics.fmean(line[key] for line in curve[end - window : end]) for end in ends]
+        means = [average(key, *(curve[end - window : end] for curve in curves)) for end in ends]
         axes.plot(ends, means, label=label, markevery=5)
 
-    # Neighbouring generations are kin, so these intervals speak of this one run.
-    last, middle = (
-        curve[-generations // 10 :],
-        curve[generations * 45 // 100 : generations * 55 // 100],
-    )
-    lucky = study.share(sum(line["best_top_tile"] >= 512 for line in last), len(last))
-    study.compare("Late generations whose best made 512", 0.1, lucky, "%")
-    for what, tile, lines, key in (
-        ("Half way, the best", 256, middle, "best_top_tile"),
-        ("Half way, the median", 64, middle, "median_top_tile"),
-        ("At the end, the median", 128, last, "median_top_tile"),
-        ("At the end, the best in fresh games", 128, last, "best_fresh_top_tile"),
+    lasts = [curve[-generations // 10 :] for curve in curves]
+    middles = [curve[generations * 45 // 100 : generations * 55 // 100] for curve in curves]
+    usually = (0.5, None)
+    for what, published, tile, parts, key in (
+        ("At the end, the best", 0.1, 512, lasts, "best_top_tile"),
+        ("Half way, the best", usually, 256, middles, "best_top_tile"),
+        ("Half way, the median", usually, 64, middles, "median_top_tile"),
+        ("At the end, the median", usually, 128, lasts, "median_top_tile"),
+        ("At the end, the best in fresh games", usually, 128, lasts, "best_fresh_top_tile"),
     ):
-        reached = study.share(sum(line[key] == tile for line in lines), len(lines))
-        study.compare(f"{what}: generations with top tile {tile}", (0.5, None), reached, "%")
-    scored, fresh, median = (
-        statistics.fmean(line[key] for line in last)
-        for key in ("best_score", "best_fresh_score", "median_fresh_score")
-    )
+        # Neighbouring generations are kin, so the interval is over whole runs.
+        shares = [statistics.fmean(line[key] == tile for line in part) for part in parts]
+        mean, (low, high) = study.mean(shares)
+        ours = mean, (max(low or 0, 0), min(high or 0, 1))
+        study.compare(f"{what}: generations with top tile {tile}", published, ours, "%")
+    rows = [[n, *(average(key, last) for key in SCORES)] for n, last in enumerate(lasts, 1)]
+    study.table("Mean scores in the last tenth of each run.", ["Run", *SCORES.values()], rows)
+    scored, fresh, median = (average(key, *lasts) for key in SCORES)
     study.say(
-        f"In the last tenth of the run, the best agent scored {scored:,.0f} in its own game and "
+        f"In the last tenth of the runs, the best agent scored {scored:,.0f} in its own game and "
         f"{fresh:,.0f} in fresh ones, where the median agent scored {median:,.0f}."
     )
 
@@ -66,10 +73,8 @@ def run(study: plyground.Study) -> None:
     for name, options in VARIANTS.items():
         method = f"evolve:generations={generations},population={population},{options}"
         runs = [plyground.train("2048", method, **study.arguments(name)) for _ in range(repeats)]
-        ends_of_runs = [run.curve()[-generations // 10 :] for run in runs]
-        scores[name] = study.mean(
-            [statistics.fmean(line["best_fresh_score"] for line in end) for end in ends_of_runs]
-        )
+        lasts = [run.curve()[-generations // 10 :] for run in runs]
+        scores[name] = study.mean([average("best_fresh_score", last) for last in lasts])
     caption = (
         f"The best agent's fresh games after {generations} generations of {population}. "
         f"Each interval is over {repeats} runs."
@@ -80,3 +85,7 @@ def run(study: plyground.Study) -> None:
     study.say(
         f"Variants that are clearly better than the published one: {'; '.join(better) or 'none'}."
     )
+
+
+def average(key: str, *curves: Sequence[dict[str, Any]]) -> float:
+    return statistics.fmean(line[key] for curve in curves for line in curve)

@@ -48,13 +48,14 @@ def run(study: plyground.Study, agents: Sequence[Any] = ()) -> None:
 
     caption = "Strength against time a move. Up and to the left is better."
     axes = study.plot("frontier", caption, "Microseconds a move", "Mean score")
-    for result in results:
+    for rank, result in enumerate(results):
         place = 1e6 / speeds[result.agent], result.mean_score
         span = result.mean_score - (result.ci95[0] or 0)
         axes.errorbar(*place, span, fmt="o", color="#0072b2", capsize=2)
-        axes.annotate(result.agent, place, xytext=(5, 3), textcoords="offset points", fontsize=8)
+        shift = 6, 3 if rank % 2 else -9  # Neighbours' names go above and below.
+        axes.annotate(result.agent, place, xytext=shift, textcoords="offset points", fontsize=8)
     axes.set(xscale="log", yscale="log")
-    axes.margins(x=0.12)
+    axes.margins(x=0.14)
 
     frontier = [
         result.agent

@@ -53,7 +53,6 @@ def run(study: plyground.Study, model: str | None = None, agents: Sequence[Any] 
     caption = f"What each rule is worth: the heuristic against itself without it, {games:,} games."
     study.intervals("rules", caption, "Elo", worths)
     useful = [rule for rule, (_, (low, _)) in worths.items() if (low or 0) > 0]
+    harmful = [rule for rule, (_, (_, high)) in worths.items() if (high or 0) < 0]
     study.say(f"Rules that clearly gain: {', '.join(useful) or 'none'}.")
-    study.say(
-        f"Rules that show no gain: {', '.join(r for r in RULES if r not in useful) or 'none'}."
-    )
+    study.say(f"Rules that clearly lose, at their weights here: {', '.join(harmful) or 'none'}.")
