@@ -19,6 +19,7 @@ from two_player import (
 import plyground
 from plyground import AgentError, AlphaBeta, SpecError, hint, load_agent, load_state, solve
 from plyground.agents.two_player import endgame
+from plyground.core.clock import Timer
 from plyground.core.plain import plain
 from plyground.core.threads import StopFlag
 from plyground.games.board import PlainBoard
@@ -94,7 +95,7 @@ def test_tree_search_proves_what_is_true(game):
 def test_the_plain_tree_equals_the_compiled_one(game):
     state, trees = random_game(game, 2)[3], []
     for module, board in ((mcts, state.board), (plain(mcts), PlainBoard(state))):
-        tree = mcts.new_tree(StopFlag().array, StopFlag().array, 1.4)
+        tree = mcts.new_tree(StopFlag().array, Timer().array, 1.4)
         tree.streams[0] = 2**63 + 5
         module.grow(tree, board, 120)
         trees.append(tree.nodes[: tree.counts[mcts.USED]][["visits", "total", "plies"]].tolist())
@@ -103,7 +104,7 @@ def test_the_plain_tree_equals_the_compiled_one(game):
 
 
 def test_a_full_tree_goes_on_sampling():
-    tree = mcts.new_tree(StopFlag().array, StopFlag().array, 1.4)
+    tree = mcts.new_tree(StopFlag().array, Timer().array, 1.4)
     tree = tree._replace(nodes=tree.nodes[:5000])
     mcts.grow(tree, load_state("othello").board, 5000)
     assert tree.counts[mcts.USED] < 5000 == tree.counts[mcts.SIMULATIONS]

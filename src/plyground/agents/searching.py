@@ -9,6 +9,7 @@ import numpy as np
 
 from plyground.agents.kernel_agent import KernelAgent
 from plyground.core.agent import MoveValue
+from plyground.core.clock import Timer
 from plyground.core.playing import Deal, Playthrough, Terms, play_game
 from plyground.core.threads import StopFlag
 from plyground.games.g2048 import bitboard
@@ -22,7 +23,7 @@ DEPTH_LIMITS = (1, MAX_DEPTH)
 
 
 class SearchingAgent(KernelAgent):
-    """`search` is a policy with a `depth`, and a `timeout` flag that it polls.
+    """`search` is a policy with a `depth`, and a `timeout` that it polls.
 
     A search that downgrades boards from the rank `ceiling` never leaves the bitboard on 4x4.
     """
@@ -36,7 +37,9 @@ class SearchingAgent(KernelAgent):
         stop: StopFlag,
         ceiling: int = NEVER_DOWNGRADE,
     ) -> None:
-        self._effort, self._ceiling, self._timeout = effort, ceiling, StopFlag()
+        self._effort, self._ceiling = effort, ceiling
+        slow = game.shape.cells > 64
+        self._timeout = Timer(stride=1) if slow else Timer()
         super().__init__(game, search._replace(timeout=self._timeout.array), SLOTS, stop, unit)
 
     def choose(self, state: State2048) -> str:
@@ -68,7 +71,7 @@ class SearchingAgent(KernelAgent):
     def play_batch(self, deals: Sequence[Deal], terms: Terms) -> list[Playthrough]:
         if not (self._effort.seconds and deals):
             return super().play_batch(deals, terms)
-        # A kernel has no clock, so timed games go move by move.
+        # Deepening is done here, so timed games go move by move.
         return list(filter(None, takewhile(bool, (play_game(self, deal, terms) for deal in deals))))
 
     def _search(self, state: State2048) -> tuple[str, int, list[float]]:
@@ -87,7 +90,7 @@ class SearchingAgent(KernelAgent):
     def _deepen(self, state: State2048, seconds: float) -> tuple[int, list[float]]:
         """The deepest search that ends in time. The first, which may compile, is not timed."""
         reached, worths = 1, self._worths(state, 1)
-        with self._timeout.set_after(seconds):
+        with self._timeout.running(seconds):
             for depth in range(2, self._effort.depth + 1):
                 deeper = self._worths(state, depth)
                 if self._timeout or self.stop:

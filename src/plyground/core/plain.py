@@ -9,6 +9,7 @@ import inspect
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
+from plyground.core.clock import plainly_late
 from plyground.core.seeding import Stream
 
 
@@ -22,6 +23,7 @@ def _draw(streams: Any, which: int) -> int:
 # What kernels do with machine words, done with Python's integers.
 _PLAIN_TWINS = {
     "is_set": lambda flag: flag[0] != 0,
+    "is_late": plainly_late,
     "draw": _draw,
     "below": lambda bits, count: (bits >> 32) * int(count) >> 32,
 }

@@ -1,6 +1,5 @@
 """Running work in threads, and stopping it inside kernels, where signals do not reach."""
 
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -35,16 +34,13 @@ class StopFlag:
         return bool(self.array[0])
 
     @contextmanager
-    def set_after(self, seconds: float | None, shares_gil: bool = False) -> Iterator[None]:
-        """Set the flag if the block lasts `seconds`. It is clear again afterwards.
-
-        Beside plain Python the timer must wait for the GIL, and so wakes that much sooner.
-        """
+    def set_after(self, seconds: float | None) -> Iterator[None]:
+        """Set the flag if the block lasts `seconds`. It is clear again afterwards."""
         if seconds is None:
             yield
             return
         # A busy machine may start the timer late, so it is given a moment and not a duration.
-        due = time.monotonic() + max(seconds - shares_gil * sys.getswitchinterval(), seconds / 2)
+        due = time.monotonic() + seconds
         ended, lock = threading.Event(), threading.Lock()
 
         def timer() -> None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plyground.core.clock import Timer
 from plyground.core.compiling import inlined, kernel
 from plyground.core.kernel_random import below, draw, fraction
 from plyground.core.threads import StopFlag
@@ -62,13 +63,13 @@ class Player:
 
     def __init__(self, game: Any, network: Nnue, nodes: int, stop: StopFlag) -> None:
         self._game, self._nodes = game, nodes
-        self._search = new_search(_TABLE_BITS, stop.array, StopFlag().array, game.most_moves)
+        self._search = new_search(_TABLE_BITS, stop.array, Timer().array, game.most_moves)
         self._guide = new_guide(network, TUNINGS[str(game)])
         self._record = _Record(
             np.zeros((game.longest_game, network.inputs.words), np.int64),
             np.zeros((game.longest_game, _STAGE + 1)),
         )
-        self._solver = Endgame(_TABLE_BITS, stop, StopFlag()) if str(game) == "othello" else None
+        self._solver = Endgame(_TABLE_BITS, stop, Timer()) if str(game) == "othello" else None
 
     def play_itself(self, seed: int) -> tuple[Examples, int]:
         """One game's examples, and its number of moves."""

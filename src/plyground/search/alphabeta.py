@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plyground.core.clock import Deadline, is_late
 from plyground.core.compiling import inlined, kernel
 from plyground.core.intrinsics import is_set
 from plyground.games.board import MAX_LEGAL_MOVES, Board, Moves, take_best
@@ -48,13 +49,13 @@ class Search(NamedTuple):
     lines: Moves
     counts: NDArray[np.int64]
     stop: NDArray[np.uint8]
-    timeout: NDArray[np.uint8]
+    timeout: Deadline
 
 
 def new_search(
     table_bits: int,
     stop: NDArray[np.uint8],
-    timeout: NDArray[np.uint8],
+    timeout: Deadline,
     most_moves: int = MAX_LEGAL_MOVES,
 ) -> Search:
     by_ply = MAX_DEPTH + 2, most_moves
@@ -141,7 +142,7 @@ def _negamax(
 @inlined
 def must_stop(search: Search) -> bool:
     spent = search.counts[NODES] > search.counts[NODE_LIMIT]
-    return bool(is_set(search.timeout) or is_set(search.stop) or spent)
+    return bool(is_late(search.timeout) or is_set(search.stop) or spent)
 
 
 @inlined

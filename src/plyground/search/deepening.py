@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from plyground.core.clock import Timer
 from plyground.core.plain import plain
 from plyground.core.threads import StopFlag
 from plyground.games.board import MAX_LEGAL_MOVES, PlainBoard, survey
@@ -51,7 +52,7 @@ class Deepening:
     ) -> None:
         self._value, self._limits, self._compiled = value, limits, compiled
         self._root = (alphabeta if compiled else plain(alphabeta)).search_root
-        self._timeout = StopFlag()
+        self._timeout = Timer()
         bits = _SMALL_TABLE_BITS if limits.depth <= _SMALL_DEPTH else _TABLE_BITS
         self._search = alphabeta.new_search(bits, stop.array, self._timeout.array, most_moves)
 
@@ -74,7 +75,7 @@ class Deepening:
         moves, scores = search.moves[0, :count], search.ranks[0, :count]
         counts[AGE] += 1
         counts[NODES], counts[NODE_LIMIT] = 0, self._limits.nodes or _NO_LIMIT
-        with self._timeout.set_after(self._limits.seconds, shares_gil=not self._compiled):
+        with self._timeout.running(self._limits.seconds):
             for depth in range(1, self._limits.depth + 1):  # The first is never cut short.
                 counts[ABORTED] = counts[GUESSES] = 0
                 done = self._root(search, self._value, board, count, depth, float(window))

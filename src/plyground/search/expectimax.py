@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plyground.core.clock import Deadline, Timer, is_late
 from plyground.core.compiling import inlined, kernel, with_methods
 from plyground.core.intrinsics import count_bits, is_set
 from plyground.core.threads import StopFlag
@@ -55,7 +56,7 @@ class Expectimax(NamedTuple):
     ceiling: int  # The rank from which the root is downgraded.
     table: Table
     stop: NDArray[np.uint8]
-    timeout: NDArray[np.uint8]
+    timeout: Deadline
     worths: NDArray[np.float64]  # Of each direction at the root; -inf if illegal.
     glances: NDArray[np.float64]  # The same by the value alone, for each depth.
     waiting: NDArray[np.uint64]  # The key of each leaf that is prepared.
@@ -79,7 +80,7 @@ def expectimax(
         ceiling,
         Table(*arrays, np.uint64(64 - bits), MAX_DEPTH * effort.takes_deeper, np.ones(1, np.int64)),
         stop.array,
-        StopFlag().array,
+        Timer().array,
         worths=np.zeros(DIRECTIONS),
         glances=np.zeros((MAX_DEPTH, DIRECTIONS)),
         waiting=np.zeros(DIRECTIONS, np.uint64),
@@ -121,7 +122,7 @@ def _expect(
     slot, glances = ROOT_SLOT + SLOTS_A_LEVEL * depth, search.glances[depth]
     empty, cell, total = rules.empty_count(after), -1, 0.0
     for _ in range(empty):
-        if is_set(search.stop) or is_set(search.timeout):
+        if is_set(search.stop) or is_late(search.timeout):
             return 0.0
         cell = rules.next_empty(after, cell + 1)
         for rank in range(1, 3):

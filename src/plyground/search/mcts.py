@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plyground.core.clock import Deadline, is_late
 from plyground.core.compiling import inlined, kernel
 from plyground.core.intrinsics import is_set
 from plyground.core.kernel_random import below, draw
@@ -43,11 +44,11 @@ class Tree(NamedTuple):
     counts: NDArray[np.int64]
     streams: NDArray[np.uint64]
     stop: NDArray[np.uint8]
-    timeout: NDArray[np.uint8]
+    timeout: Deadline
     exploration: float
 
 
-def new_tree(stop: NDArray[np.uint8], timeout: NDArray[np.uint8], exploration: float) -> Tree:
+def new_tree(stop: NDArray[np.uint8], timeout: Deadline, exploration: float) -> Tree:
     nodes, path = np.zeros(MAX_NODES, _NODE), np.zeros(MAX_PLIES + 1, np.int64)
     moves, counts = np.zeros(MAX_LEGAL_MOVES, np.int32), np.zeros(CAPPED + 1, np.int64)
     return Tree(nodes, path, moves, counts, np.zeros(1, np.uint64), stop, timeout, exploration)
@@ -61,7 +62,7 @@ def grow(tree: Tree, root: Board, simulations: int) -> None:
     _start_node(nodes[ROOT], root, 0)
     _expand(tree, nodes[ROOT], root)
     while counts[SIMULATIONS] < simulations and nodes[ROOT]["plies"] == UNPROVEN:
-        if is_set(tree.timeout) or is_set(tree.stop):
+        if is_late(tree.timeout) or is_set(tree.stop):
             break
         _simulate(tree, root)
         counts[SIMULATIONS] += 1
@@ -155,7 +156,7 @@ def _playout(tree: Tree, board: Board) -> int:
         count = board.move_count()
         if count == 0:
             return _sign(board.result())
-        if is_set(tree.timeout):
+        if is_late(tree.timeout):
             return 0
         board = board.after(board.nth_move(below(draw(tree.streams, 0), count)))
     tree.counts[CAPPED] += 1

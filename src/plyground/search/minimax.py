@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plyground.core.clock import Deadline, Timer, is_late
 from plyground.core.compiling import inlined, kernel, with_methods
 from plyground.core.intrinsics import is_set
 from plyground.core.threads import StopFlag
@@ -32,7 +33,7 @@ class Minimax(NamedTuple):
         float  # With 0, a dead board has the value's worth for a lost game, and less if sooner.
     )
     stop: NDArray[np.uint8]
-    timeout: NDArray[np.uint8]
+    timeout: Deadline
     worths: NDArray[np.float64]
     # For each depth, the cell and the direction that last cut a search short. They go first.
     worst_cells: NDArray[np.int64]
@@ -58,7 +59,7 @@ def minimax(value: Value, depth: int, stop: StopFlag, penalty: float = 0) -> Min
         int(depth),
         float(penalty),
         stop.array,
-        StopFlag().array,
+        Timer().array,
         np.zeros(DIRECTIONS),
         *killers,
     )
@@ -88,7 +89,7 @@ def _worst(
         cell = first + step - (rules.cells if first + step >= rules.cells else 0)
         if rules.rank_at(after, cell):
             continue
-        if is_set(search.stop) or is_set(search.timeout):
+        if is_set(search.stop) or is_late(search.timeout):
             return 0.0
         for rank in range(1 + (rules.four == 1), 3 - (rules.four == 0)):
             board = rules.with_rank(after, cell, rank, slot)

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plyground.core.clock import Deadline, Timer, is_late
 from plyground.core.compiling import inlined, kernel
 from plyground.core.intrinsics import count_bits, is_set, prefetch, trailing_zeros
 from plyground.core.threads import StopFlag
@@ -57,7 +58,7 @@ class _Work(NamedTuple):
     ranks: NDArray[np.float64]
     counts: NDArray[np.int64]
     stop: NDArray[np.uint8]
-    timeout: NDArray[np.uint8]
+    timeout: Deadline
 
 
 class Bounds(NamedTuple):
@@ -71,7 +72,7 @@ class Bounds(NamedTuple):
 class Endgame:
     """A solver and its table, for one thread."""
 
-    def __init__(self, table_bits: int, stop: StopFlag, timeout: StopFlag) -> None:
+    def __init__(self, table_bits: int, stop: StopFlag, timeout: Timer) -> None:
         table, by_empty = np.zeros(2**table_bits, _ENTRY), (CELLS, CELLS)
         arrays = np.zeros(by_empty, np.int32), np.zeros(by_empty), np.zeros(5, np.int64)
         self._work, self._value = (
@@ -112,7 +113,7 @@ def _exceeds(work: _Work, value: BoardValue, board: OthelloBoard, alpha: int, pl
     own, other = board.own, board.other
     empty = CELLS - count_bits(own | other)
     counts[_NODES] += 1
-    if is_set(work.timeout) or is_set(work.stop) or counts[_NODES] > counts[_NODE_LIMIT]:
+    if is_late(work.timeout) or is_set(work.stop) or counts[_NODES] > counts[_NODE_LIMIT]:
         counts[_ABORTED] = 1
         return 0
     cells = playable(own, other)

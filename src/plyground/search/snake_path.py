@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plyground.core.clock import Deadline, Timer, is_late
 from plyground.core.compiling import kernel, with_methods
 from plyground.core.intrinsics import is_set
 from plyground.core.threads import StopFlag
@@ -27,7 +28,7 @@ class PathSearch(NamedTuple):
     value: Snake
     depth: int
     stop: NDArray[np.uint8]
-    timeout: NDArray[np.uint8]
+    timeout: Deadline
     worths: NDArray[np.float64]
 
     def choose(self, rules: Any, board: Board, streams: NDArray[np.uint64], game: int) -> int:
@@ -37,7 +38,7 @@ class PathSearch(NamedTuple):
 
 
 def path_search(value: Snake, depth: int, stop: StopFlag) -> PathSearch:
-    return PathSearch(value, int(depth), stop.array, StopFlag().array, np.zeros(DIRECTIONS))
+    return PathSearch(value, int(depth), stop.array, Timer().array, np.zeros(DIRECTIONS))
 
 
 @kernel
@@ -51,7 +52,7 @@ def _move_worth(
         return -np.inf
     snake.prepare(rules, after, 0)
     score = snake.worth(0)
-    if level + 1 == search.depth or is_set(search.stop) or is_set(search.timeout):
+    if level + 1 == search.depth or is_set(search.stop) or is_late(search.timeout):
         return score
     path, place = snake.paths[snake.best_paths[0]], 0
     while rules.rank_at(after, path[place]):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from plyground.core.agent import Agent, MoveValue
+from plyground.core.clock import Timer
 from plyground.core.errors import Interrupted, SpecError
 from plyground.core.threads import StopFlag
 from plyground.games.two_player import check_unfinished
@@ -29,7 +30,7 @@ def solve_othello(state: Any, stop: StopFlag) -> tuple[float, str | None]:
             f"and the limit is {MAX_EMPTY_CELLS}. Ask for a hint instead."
         )
     bits = min(_empty_cells(state) + 2, _SOLVING_TABLE_BITS)
-    bounds = Endgame(bits, stop, StopFlag()).solve(state.board)
+    bounds = Endgame(bits, stop, Timer()).solve(state.board)
     if stop:
         raise Interrupted(None)
     return float(bounds.low), state.game.move_name(bounds.move)
@@ -42,7 +43,7 @@ class EndgameAgent(Agent):
         self, game: Any, searcher: Callable[[Limits], Agent], limits: Limits, stop: StopFlag
     ) -> None:
         depth, self._seconds, nodes = limits
-        self._game, self._timeout = game, StopFlag()
+        self._game, self._timeout = game, Timer()
         self._nodes = nodes and nodes * _SOLVER_NODES_A_NODE
         affordable = min(self._nodes or math.inf, (self._seconds or math.inf) * _NODES_A_SECOND)
         self._reach = min(depth, math.log(affordable, _GROWTH))
@@ -82,7 +83,7 @@ class EndgameAgent(Agent):
 
     def _solving(self) -> Any:
         self._solver.begin(self._nodes)
-        return self._timeout.set_after(self._seconds and self._seconds * (1 - _SEARCH_SHARE))
+        return self._timeout.running(self._seconds and self._seconds * (1 - _SEARCH_SHARE))
 
 
 def _empty_cells(state: Any) -> int:

@@ -6,6 +6,7 @@ from typing import Any
 from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
 from plyground.agents.two_player.searching import verdict_text
 from plyground.core.agent import Agent, MoveValue
+from plyground.core.clock import Timer
 from plyground.core.options import option
 from plyground.core.plain import plain
 from plyground.core.threads import StopFlag
@@ -36,7 +37,7 @@ class TreeAgent(Agent):
     def __init__(self, recipe: TreeSearch, game: Any, stop: StopFlag) -> None:
         usual = _USUAL_SIMULATIONS if game.compiled else _USUAL_PLAIN_SIMULATIONS
         self._simulations = recipe.simulations or (MAX_SIMULATIONS if recipe.time else usual)
-        self._game, self._seconds, self._timeout = game, recipe.time, StopFlag()
+        self._game, self._seconds, self._timeout = game, recipe.time, Timer()
         self.tree = mcts.new_tree(stop.array, self._timeout.array, float(recipe.exploration))
         if game.compiled:
             mcts.grow(self.tree, game.start().board, 0)  # So that no clock counts compiling.
@@ -67,7 +68,7 @@ class TreeAgent(Agent):
 
     def _search(self, state: Any) -> list[Any]:
         check_unfinished(state, self._game)
-        with self._timeout.set_after(self._seconds, shares_gil=not self._game.compiled):
+        with self._timeout.running(self._seconds):
             if self._game.compiled:
                 mcts.grow(self.tree, state.board, self._simulations)
             else:
