@@ -3,6 +3,7 @@
 python benchmarks/web_app.py
 """
 
+import contextlib
 import itertools
 import re
 import statistics
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import httpx
@@ -34,23 +36,28 @@ def answer_times(api: httpx.Client, game: str, **options: object) -> list[float]
     return times
 
 
+@contextlib.contextmanager
+def searching(api: httpx.Client, game: str) -> Iterator[None]:
+    path = f"games/{new_game(api, game)['id']}"
+    api.post(f"{path}/hint", json={"name": "mcts", "time": 0.01})  # Compiles it.
+    asked = {"json": {"name": "mcts", "time": 10}}
+    search = threading.Thread(target=api.post, args=[f"{path}/hint"], kwargs=asked)
+    search.start()
+    yield
+    assert search.is_alive(), "The search ended before the moves did."
+    api.post(f"{path}/stop")
+    search.join()
+
+
 def latencies(api: httpx.Client) -> None:
     nim = api.get("menu").json()[-1]["name"]
     print("| Beside | Game | Median, ms | 99th percentile, ms |\n|---|---|---|---|")
     for title, rival in (("Nothing", None), ("A compiled search", "othello"), ("A plain one", nim)):
-        if rival:
-            path = f"games/{new_game(api, rival)['id']}"
-            api.post(f"{path}/hint", json={"name": "mcts", "time": 0.01})  # Compiles it.
-            asked = {"json": {"name": "mcts", "time": 10}}
-            search = threading.Thread(target=api.post, args=[f"{path}/hint"], kwargs=asked)
-            search.start()
         for game, size in (("2048", "4x4"), ("2048", "100x100"), ("santorini", None)):
-            times = answer_times(api, game, size=size)
+            with searching(api, rival) if rival else contextlib.nullcontext():
+                times = answer_times(api, game, size=size)
             median, slow = statistics.median(times), statistics.quantiles(times, n=100)[-1]
             print(f"| {title} | {game} {size or ''} | {median:.1f} | {slow:.1f} |", flush=True)
-        if rival:
-            assert search.is_alive(), "The search ended before the moves did."
-            api.post(f"{path}/stop")
 
 
 def watching(api: httpx.Client) -> None:
