@@ -27,7 +27,7 @@ EXAMPLES = [
 @pytest.mark.parametrize("code", EXAMPLES)
 def test_examples_run_and_print(code, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    exec(code, {"__name__": "example"})
+    exec(code, {"__name__": "__main__"})
     assert capsys.readouterr().out
 
 

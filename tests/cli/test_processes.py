@@ -61,9 +61,8 @@ def test_help_does_not_load_the_heavy_libraries():
 
 def test_only_the_first_run_compiles_and_it_says_so(tmp_path):
     environment = os.environ | {"PLYGROUND_CACHE": str(tmp_path)}
-    first, second = (
-        finish(start("hint", "2048", "2 0 0/0 4 0/0 0 4", "--json", env=environment)) for _ in "12"
-    )
+    words = "hint", "2048", "2 0 0/0 4 0/0 0 4", "--agent=greedy", "--json"
+    first, second = (finish(start(*words, env=environment)) for _ in "12")
     assert "Compiling" in first[2]
     assert second == (0, first[1], "")
 
