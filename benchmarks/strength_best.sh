@@ -5,9 +5,10 @@ set -euo pipefail
 for rival in heuristic alphabeta:time=0.1 "engine:command=$1,time=0.1"; do
     plyground match santorini best:time=0.1 "$rival" --games 200 --seed 5002
 done
-for rival in alphabeta:time=0.1 "gtp:command=$2 -l "{3,4,5}; do
+for rival in alphabeta:time=0.1 "gtp:command=$2 -l "{3,4}; do
     plyground match othello best:time=0.1 "$rival" --games 200 --seed 5002
 done
+plyground match othello best:time=0.1 "gtp:command=$2 -l 5,timeout=3000" --games 6 --seed 5002
 for game in santorini othello; do
     below=random
     for level in {1..8}; do
