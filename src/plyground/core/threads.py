@@ -1,10 +1,8 @@
 """Running work in threads, and stopping it inside kernels, where signals do not reach."""
 
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
 from typing import TypeVar
 
 import numpy as np
@@ -32,30 +30,6 @@ class StopFlag:
 
     def __bool__(self) -> bool:
         return bool(self.array[0])
-
-    @contextmanager
-    def set_after(self, seconds: float | None) -> Iterator[None]:
-        """Set the flag if the block lasts `seconds`. It is clear again afterwards."""
-        if seconds is None:
-            yield
-            return
-        # A busy machine may start the timer late, so it is given a moment and not a duration.
-        due = time.monotonic() + seconds
-        ended, lock = threading.Event(), threading.Lock()
-
-        def timer() -> None:
-            ended.wait(due - time.monotonic())
-            with lock:
-                if not ended.is_set():
-                    self.set()
-
-        threading.Thread(target=timer, daemon=True).start()
-        try:
-            yield
-        finally:
-            with lock:
-                ended.set()
-                self.clear()
 
 
 def interruptible(work: Callable[[], _Result], stop: StopFlag) -> _Result:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from plyground.core.clock import Timer
 from plyground.core.models import Arrays
 from plyground.core.options import Settings, option
 from plyground.core.seeding import stream_seed
@@ -83,7 +84,7 @@ class _Trainer:
         # Filled, not merely reserved, so that a lack of memory shows now and not mid-run.
         self._network = Network(tuples, np.full(tuples.weight_count, 0, np.int16), unit)
         self._sums = np.full(tuples.weight_count, 0, np.int32)
-        self._stop, self._timeout = stop, StopFlag()
+        self._stop = stop
         self._workers: list[tuple[Any, td_kernel.Learner]] = []
         for _ in range(jobs):
             value = self._network.value()
@@ -114,12 +115,14 @@ class _Trainer:
             yield done
 
     def play(self, first_game: int, last_game: int, seconds: float) -> Round:
-        next_game, stop, timeout = np.array([first_game], np.int64), self._stop, self._timeout
+        next_game, stop = np.array([first_game], np.int64), self._stop
 
         def work(worker: tuple[Any, td_kernel.Learner]) -> None:
-            td_kernel.train_games(*worker, next_game, int(last_game), stop.array, timeout.array)
+            timer = Timer(stride=1)
+            with timer.running(seconds):
+                td_kernel.train_games(*worker, next_game, int(last_game), stop.array, timer.array)
 
-        with timeout.set_after(seconds), ThreadPoolExecutor(len(self._workers)) as pool:
+        with ThreadPoolExecutor(len(self._workers)) as pool:
             list(pool.map(work, self._workers))
         tallies = np.concatenate([learner.tally for _, learner in self._workers])
         for _, learner in self._workers:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plyground.core.clock import Deadline, is_late
 from plyground.core.compiling import inlined, kernel
 from plyground.core.intrinsics import is_set, take_next
 from plyground.core.kernel_random import below, draw, fraction, mix
@@ -82,10 +83,10 @@ def train_games(
     next_game: NDArray[np.int64],
     last_game: int,
     stop: NDArray[np.uint8],
-    timeout: NDArray[np.uint8],
+    timeout: Deadline,
 ) -> None:
     """Play and learn whole games, taking their numbers from a counter that threads share."""
-    while not (is_set(stop) or is_set(timeout)):
+    while not (is_set(stop) or is_late(timeout)):
         game = take_next(next_game)
         if game >= last_game:
             break
