@@ -4,6 +4,7 @@ from hypothesis import given, settings
 
 import plyground
 from plyground import SpecError, load_agent, load_game, load_state
+from plyground.core import shipping
 from plyground.core.playing import Deal, Terms, play_game
 from plyground.core.threads import StopFlag
 from plyground.games.g2048 import episodes
@@ -116,11 +117,10 @@ def test_an_agent_refuses_a_board_of_another_size():
         load_agent("2048:size=5", "ntuple")
 
 
-def test_the_shipped_network_is_small_and_a_damaged_cache_is_rebuilt(tmp_path, monkeypatch):
-    assert ntuple_file.SHIPPED.stat().st_size <= 25_000_000
+def test_a_damaged_copy_of_the_shipped_network_is_unpacked_again(tmp_path, monkeypatch):
     expected = ntuple_file.shipped_network()
     monkeypatch.setenv("PLYGROUND_CACHE", str(tmp_path))
-    folder = tmp_path / "models" / ntuple_file.shipped_identity()
+    folder = shipping.unpacked_place(ntuple_file.SHIPPED)
     folder.mkdir(parents=True)
     (folder / "weights.npy").write_bytes(b"\x93NUMPY cut short")
     rebuilt = ntuple_file.shipped_network.__wrapped__()

@@ -43,6 +43,14 @@ def test_a_training_run_resumes(tmp_path):
     assert (training.resumed_from, training.games) == (40, 50)
 
 
+def test_a_refined_model_downgrades_from_its_own_ceiling():
+    agent = f"ntuple:model={VERSION_1 / 'refined-4x4.safetensors'},depth=1,downgrade=32768"
+    values = {"up": 5860.0, "left": 5768.0, "right": 5256.0, "down": 4868.0}
+    for top in (8192, 16384):
+        moves = plyground.hint("2048", f"{top} 32 8 2/4 16 2 0/2 0 0 0/0 0 0 2", agent).moves
+        assert {move.move: move.value for move in moves} == values
+
+
 @pytest.mark.parametrize(
     ("name", "spec", "values"),
     [

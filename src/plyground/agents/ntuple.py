@@ -8,6 +8,7 @@ from plyground.core.agent import Agent
 from plyground.core.errors import SpecError
 from plyground.core.models import model_identity, model_path
 from plyground.core.options import option
+from plyground.core.shipping import shipped_identity
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.boards import MAX_TILE
 from plyground.games.g2048.game import DEFAULT_SIZE, Game2048
@@ -50,15 +51,16 @@ class NTuple(BuiltinRecipe):
     @property
     def identity(self) -> str:
         if self.model is None:
-            return f"{super().identity} weights={ntuple_file.shipped_identity()}"
+            return f"{super().identity} weights={shipped_identity(ntuple_file.SHIPPED)}"
         return f"{super().identity} weights={model_identity(model_path(self.model))}"
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
         network = self._network(game)
         # The stage below the ceiling is the least trained, and the one before it plays it better.
-        ceiling = self.downgrade.bit_length() - 1 if self.downgrade else network.ceiling - 1
-        if ceiling > network.ceiling:
-            raise SpecError(f"downgrade may be at most {1 << network.ceiling} for this network.")
+        top = network.tuples.levels - 1
+        ceiling = self.downgrade.bit_length() - 1 if self.downgrade else top - 1
+        if ceiling > top:
+            raise SpecError(f"downgrade may be at most {1 << top} for this network.")
         depth = depth_limit(self.depth, self.time, _DEFAULT_DEPTH)
         effort = Effort(depth, self.time, self.cutoff, self.margin)
         search = expectimax(network.value(), effort, stop, ceiling)

@@ -3,22 +3,19 @@
 python -m plyground.learn.shrink RUN OUT.safetensors.xz --step 16 --least 4
 """
 
-import lzma
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 import typer
 
-from plyground.core import folder
+from plyground.core import folder, shipping
 from plyground.core.files import replaced
 from plyground.core.models import load_arrays, load_fields
 from plyground.values import sparse
-from plyground.values.ntuple import Network
 from plyground.values.ntuple_file import load_network, save_network
 
-# Most of a model is 16-bit numbers that seldom repeat, so a long search for matches gains little.
-_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": 2**12, "lc": 3, "lp": 1, "pb": 1}]
 _ORIGIN = ("game", "options", "seed", "games", "moves")
 
 
@@ -46,8 +43,8 @@ def shrink(
     fields = load_fields(run / folder.MODEL, "model")
     origin = {key: fields[key] for key in _ORIGIN} | {"shrunk": {"step": step, "least": least}}
     with replaced(out) as temporary:
-        save_network(temporary, Network(network.tuples, weights, step), origin)
-        temporary.write_bytes(lzma.compress(temporary.read_bytes(), filters=_FILTERS))
+        save_network(temporary, replace(network, weights=weights, unit=step), origin)
+        shipping.compress(temporary)
     kept, size = np.count_nonzero(steps), out.stat().st_size
     typer.echo(f"Kept {kept:,} of {len(steps):,} trained weights, in {size:,} bytes.")
 

@@ -4,11 +4,11 @@ import functools
 import threading
 from pathlib import Path
 
-import filelock
 import numpy as np
 
-from plyground.core.errors import FileError, SpecError
-from plyground.core.files import cache_folder, reporting
+from plyground.core.caching import read_or_make
+from plyground.core.errors import SpecError
+from plyground.core.files import cache_folder
 from plyground.core.models import FORMAT_VERSIONS, load_arrays, save_arrays, shaped
 from plyground.core.threads import StopFlag
 from plyground.games.g2048 import frame
@@ -38,25 +38,14 @@ def solution(game: Game2048, stop: StopFlag) -> Table:
         )
     rules = f"{game.shape}-four{float(game.four)}-target{game.target or 0}"
     name = f"2048-{rules}-v{FORMAT_VERSIONS[_KIND]}"
-    path = cache_folder() / "solutions" / f"{name}.safetensors"
-    with _loading, reporting("use the cache", path.parent):
-        try:
-            return _read(path)
-        except (FileError, ValueError, LookupError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(path.with_suffix(".lock")):
-            return _read_or_solve(game, path, stop)
 
-
-def _read_or_solve(game: Game2048, path: Path, stop: StopFlag) -> Table:
-    try:
-        return _read(path)  # Another process may have held the lock to solve it.
-    except (FileError, ValueError, LookupError):
+    def make(path: Path) -> None:
         boards = [board for board, _ in first_boards(game)]
-    table = solve_from(game, boards, empty_table(), stop)
-    save_arrays(path, _KIND, {"game": str(game)}, table._asdict())
-    del table  # Every process then plays from the same kind of arrays, and holds them once.
-    return _read(path)
+        table = solve_from(game, boards, empty_table(), stop)
+        save_arrays(path, _KIND, {"game": str(game)}, table._asdict())
+
+    with _loading:
+        return read_or_make(cache_folder() / "solutions" / f"{name}.safetensors", _read, make)
 
 
 @functools.lru_cache(maxsize=1)

@@ -50,24 +50,27 @@ class Network:
     tuples: TupleSet
     weights: Weights
     unit: float
+    lowered_ceiling: int | None = None  # On 4x4, a rank below what the tuples can show.
 
     def __post_init__(self) -> None:
         if self.weights.dtype != np.int16 or self.weights.shape != (self.tuples.weight_count,):
             raise ValueError("the weights do not fit the tuples")
         if not 0 < self.unit < 2**32:
             raise ValueError("the unit of the weights is out of range")
+        if self.lowered_ceiling and not 8 < self.lowered_ceiling < self.tuples.levels:
+            raise ValueError("the ceiling is out of range")
 
     @property
     def ceiling(self) -> int:
         """The lowest rank that the network has not learned, and must be spared by downgrading."""
-        return self.tuples.levels - 1
+        return self.lowered_ceiling or self.tuples.levels - 1
 
     def value(self) -> NetworkValue:
         """A value for one thread, to go with `Game2048.fastest_rules`."""
         indexes = np.zeros((PENDING, self.tuples.feature_count), np.uint32)
         shared = self.weights, float(self.unit), indexes, 0.0, 1.0
         if self.tuples.size == (bitboard.SIDE, bitboard.SIDE):
-            return BitboardNetwork(*shared, bitboard_layout(self.tuples))
+            return BitboardNetwork(*shared, bitboard_layout(self.tuples), self.ceiling)
         return GridNetwork(*shared, _grid_layout(self.tuples), self.tuples.levels)
 
 
@@ -108,10 +111,11 @@ class BitboardNetwork(NamedTuple):
     dead: float
     reward_weight: float
     layout: NDArray[np.uint32]
+    ceiling: int
 
     def prepare(self, rules: Rules, after: Board, pending: int) -> None:
-        if rules.ceiling_tiles(after):
-            after = downgrade(rules, after, bitboard.CEILING_RANK, 0)
+        if bitboard.reaches(after, self.ceiling):
+            after = downgrade(rules, after, self.ceiling, 0)
         write_bitboard_indexes(after, self.layout, self.indexes[pending])
         prefetch_all(self.weights, self.indexes[pending])
 

@@ -23,6 +23,7 @@ from plyground.games.g2048.rules import DOWN, ILLEGAL, RIGHT, UP, Board, Ranks
 SIDE = 4
 CELLS = 16
 CEILING_RANK = 15
+SYMMETRIES = 8
 _CELL_MASK = np.uint64(0xF)
 _ROW_MASK = np.uint64(0xFFFF)
 _LOW_BITS = np.uint64(0x1111_1111_1111_1111)
@@ -62,6 +63,30 @@ def transpose(board: Board) -> Board:
     board ^= swapped | swapped << np.uint64(12)
     swapped = (board ^ board >> np.uint64(24)) & _SWAP_BLOCKS
     return board ^ (swapped | swapped << np.uint64(24))
+
+
+@inlined
+def turned(board: Board, symmetry: int) -> Board:
+    """One of the board's images. The bits of `symmetry` mirror it, upend it and transpose it."""
+    if symmetry & 1:
+        board = _exchange(board, np.uint64(0x0F0F_0F0F_0F0F_0F0F), np.uint64(4))
+        board = _exchange(board, np.uint64(0x00FF_00FF_00FF_00FF), np.uint64(8))
+    if symmetry & 2:
+        board = _exchange(board, np.uint64(0x0000_FFFF_0000_FFFF), np.uint64(16))
+        board = _exchange(board, np.uint64(0x0000_0000_FFFF_FFFF), np.uint64(32))
+    return transpose(board) if symmetry & 4 else board
+
+
+@inlined
+def _exchange(board: Board, lower: np.uint64, distance: np.uint64) -> Board:
+    return (board & lower) << distance | board >> distance & lower
+
+
+@inlined
+def reaches(board: Board, rank: int) -> bool:
+    """Whether a tile has this rank, which must be over 8, or a higher one."""
+    raised = (board & _LOW_BITS * np.uint64(7)) + _LOW_BITS * np.uint64(16 - rank)
+    return bool(raised & board & _LOW_BITS * np.uint64(8))
 
 
 @inlined
