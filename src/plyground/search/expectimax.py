@@ -18,6 +18,7 @@ from plyground.core.threads import StopFlag
 from plyground.games.g2048.boards import MAX_RANK
 from plyground.games.g2048.rules import DIRECTIONS, ILLEGAL, Board, Rules, ranks_present
 from plyground.search.effort import MAX_DEPTH, ROOT_SLOT, SLOTS_A_LEVEL, Effort
+from plyground.search.leaves import SCATTER, Leaves, empty_leaves, glance
 from plyground.search.one_move import best_direction
 from plyground.values.downgrading import downgraded
 from plyground.values.value import Value
@@ -25,20 +26,15 @@ from plyground.values.value import Value
 NEVER_DOWNGRADE = 64
 
 _ENTRY = np.dtype([("key", np.uint64), ("stamp", np.uint32), ("worth", np.float32)])
-_LEAF = np.dtype([("key", np.uint64), ("worth", np.float64)])
 _LEAF_BITS = 13
-_LEAF_SHIFT = np.uint64(64 - _LEAF_BITS)
-_NOT_WAITING = np.uint64(0)
 _DEPTH_STAMPS = 16
-_SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Table(NamedTuple):
     """A transposition table. An entry counts only in the search that wrote it, so that a move
-    never depends on what its thread did before. Leaves are exact, and last until replaced."""
+    never depends on what its thread did before."""
 
     entries: NDArray[Any]
-    leaves: NDArray[Any]
     shift: np.uint64
     deeper_by: int  # An entry also counts if it was searched up to this much deeper.
     searches: NDArray[np.int64]
@@ -55,11 +51,11 @@ class Expectimax(NamedTuple):
     margin: float  # 0 for none.
     ceiling: int  # The rank from which the root is downgraded.
     table: Table
+    leaves: Leaves
     stop: NDArray[np.uint8]
     timeout: Deadline
     worths: NDArray[np.float64]  # Of each direction at the root; -inf if illegal.
     glances: NDArray[np.float64]  # The same by the value alone, for each depth.
-    waiting: NDArray[np.uint64]  # The key of each leaf that is prepared.
 
     def choose(self, rules: Any, board: Board, streams: NDArray[np.uint64], game: int) -> int:
         return _search(self, rules, board)
@@ -70,7 +66,7 @@ def expectimax(
 ) -> Expectimax:
     # A table that outgrows the processor's cache costs more than its hits save.
     bits = min(18, 6 + 2 * effort.depth)
-    arrays = np.zeros(2**bits, _ENTRY), np.zeros(2**_LEAF_BITS, _LEAF)
+    entries, deeper_by = np.zeros(2**bits, _ENTRY), MAX_DEPTH * effort.takes_deeper
     return Expectimax(
         value,
         int(effort.depth),
@@ -78,12 +74,12 @@ def expectimax(
         np.array([effort.cutoff_at(depth) for depth in range(MAX_DEPTH + 1)]),
         float(effort.margin or 0),
         ceiling,
-        Table(*arrays, np.uint64(64 - bits), MAX_DEPTH * effort.takes_deeper, np.ones(1, np.int64)),
+        Table(entries, np.uint64(64 - bits), deeper_by, np.ones(1, np.int64)),
+        empty_leaves(_LEAF_BITS),
         stop.array,
         Timer().array,
         worths=np.zeros(DIRECTIONS),
         glances=np.zeros((MAX_DEPTH, DIRECTIONS)),
-        waiting=np.zeros(DIRECTIONS, np.uint64),
     )
 
 
@@ -114,7 +110,7 @@ def _expect(
 ) -> float:
     """The expected worth of an afterstate reached with this chance, looking `depth` moves on."""
     key = rules.key(after)
-    entry = search.table.entries[key * _SCATTER >> search.table.shift]
+    entry = search.table.entries[key * SCATTER >> search.table.shift]
     stamp = np.uint32(search.table.searches[0] * _DEPTH_STAMPS + depth)
     deeper_by = np.uint32(entry.stamp - stamp)  # Huge if it is shallower, or of an old search.
     if entry.key == key and deeper_by <= search.table.deeper_by:
@@ -132,7 +128,7 @@ def _expect(
             board = rules.with_rank(after, cell, rank, slot)
             goes_on, best = depth > 1 and chance * share >= cutoff, 0.0
             if search.margin or not goes_on:
-                best = _glance(search, rules, board, slot + 1, glances)
+                best = glance(search.value, search.leaves, rules, board, slot + 1, glances)
             if goes_on:
                 least, best = best - search.margin, search.value.dead
                 for direction in range(DIRECTIONS):
@@ -145,34 +141,3 @@ def _expect(
             total += share * best
     entry.key, entry.stamp, entry.worth = key, stamp, total
     return float(entry.worth)
-
-
-@inlined
-def _glance(
-    search: Expectimax, rules: Rules, board: Board, slot: int, glances: NDArray[np.float64]
-) -> float:
-    """Fill `glances` with each move's worth by the value alone, and return the board's worth.
-
-    Most afterstates were met before, since different new tiles slide to the same place.
-    """
-    value, leaves, waiting = search.value, search.table.leaves, search.waiting
-    for direction in range(DIRECTIONS):
-        after, reward = rules.slide(board, direction, slot)
-        glances[direction], waiting[direction] = -np.inf, _NOT_WAITING
-        if reward != ILLEGAL:
-            key = rules.key(after)
-            leaf = leaves[key * _SCATTER >> _LEAF_SHIFT]
-            glances[direction] = value.reward_weight * reward
-            if leaf.key == key:
-                glances[direction] += leaf.worth
-            else:
-                value.prepare(rules, after, direction)
-                waiting[direction] = key
-    best = value.dead
-    for direction in range(DIRECTIONS):
-        if waiting[direction] != _NOT_WAITING:
-            leaf = leaves[waiting[direction] * _SCATTER >> _LEAF_SHIFT]
-            leaf.key, leaf.worth = waiting[direction], value.worth(direction)
-            glances[direction] += leaf.worth
-        best = max(best, glances[direction])
-    return best
