@@ -1,7 +1,7 @@
 """The method `td`: its settings, and the threads that train one shared network."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +19,7 @@ from plyground.learn import td_kernel
 from plyground.learn.coherence import coherence_for
 from plyground.learn.run import MAX_GAMES, Round, with_games
 from plyground.values import sparse
+from plyground.values.endgames import Adviser, NoAdviser
 from plyground.values.ntuple import Network
 from plyground.values.ntuple_file import save_network
 from plyground.values.tuples import TupleSet
@@ -64,8 +65,9 @@ class TemporalDifference(Settings):
         text = _default_tuples(game) if self.tuples is None else self.tuples
         return dataclasses.replace(self, tuples=str(TupleSet.parse(text, game.shape)))
 
-    def trainer(self, game: Game2048, seed: int, jobs: int, stop: StopFlag) -> "_Trainer":
-        return _Trainer(self.for_game(game), game, seed, jobs, stop)
+    def trainer(self, game: Game2048, seed: int, jobs: int, stop: StopFlag) -> "NetworkTrainer":
+        network = blank_network(TupleSet.parse(self.for_game(game).tuples or "", game.shape))
+        return NetworkTrainer(self, network, [NoAdviser()] * jobs, game, seed, stop)
 
 
 def _default_tuples(game: Game2048) -> str:
@@ -74,23 +76,38 @@ def _default_tuples(game: Game2048) -> str:
     return "blocks+lines+squares" if game.shape.cells <= 16 else "lines+squares"
 
 
-class _Trainer:
+def _strong_score(tuples: TupleSet) -> float:
+    return 2.0 ** min(tuples.size.cells + 3, 23)
+
+
+def blank_network(tuples: TupleSet, lowered_ceiling: int | None = None) -> Network:
+    unit = _strong_score(tuples) / _WEIGHT_STEPS / tuples.feature_count
+    # Filled, not merely reserved, so that a lack of memory shows now and not mid-run.
+    return Network(tuples, np.full(tuples.weight_count, 0, np.int16), unit, lowered_ceiling)
+
+
+class NetworkTrainer:
+    """Trains a network in place, with a thread for each adviser."""
+
     def __init__(
-        self, method: TemporalDifference, game: Game2048, seed: int, jobs: int, stop: StopFlag
+        self,
+        method: TemporalDifference,
+        network: Network,
+        advisers: Sequence[Adviser],
+        game: Game2048,
+        seed: int,
+        stop: StopFlag,
     ) -> None:
-        tuples = TupleSet.parse(method.tuples or "", game.shape)
-        strong_score = 2.0 ** min(game.shape.cells + 3, 23)
-        unit = strong_score / _WEIGHT_STEPS / tuples.feature_count
-        # Filled, not merely reserved, so that a lack of memory shows now and not mid-run.
-        self._network = Network(tuples, np.full(tuples.weight_count, 0, np.int16), unit)
-        self._sums = np.full(tuples.weight_count, 0, np.int32)
+        self._network, error_unit = network, _strong_score(network.tuples) / _ERROR_STEPS
+        self._sums = np.full(network.tuples.weight_count, 0, np.int32)
         self._stop = stop
         self._workers: list[tuple[Any, td_kernel.Learner]] = []
-        for _ in range(jobs):
+        for adviser in advisers:
             value = self._network.value()
             learner = td_kernel.Learner(
                 value,
-                coherence_for(value, self._sums, method.rate, strong_score / _ERROR_STEPS),
+                adviser,
+                coherence_for(value, self._sums, method.rate, error_unit),
                 float(method.trace),
                 float(method.restart),
                 float(method.late),
@@ -144,6 +161,7 @@ class _Trainer:
 
     def restore(self, arrays: Arrays, games: int) -> None:
         self._games = games
+        self._network.weights[:] = 0
         sparse.unpack(arrays["present"], arrays["weights"], self._network.weights)
         sparse.unpack(arrays["present"], arrays["sums"], self._sums)
 

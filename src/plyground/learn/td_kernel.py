@@ -29,6 +29,7 @@ from plyground.games.g2048.rules import (
 )
 from plyground.learn.coherence import Coherence, learn_from
 from plyground.values.downgrading import downgrade
+from plyground.values.endgames import Adviser
 from plyground.values.ntuple import NetworkValue, prefetch_all
 
 PATH_LENGTH = 2**16  # A longer stretch is learned in pieces.
@@ -50,6 +51,7 @@ class Learner(NamedTuple):
     """What one thread needs to train."""
 
     network: NetworkValue
+    adviser: Adviser
     coherence: Coherence
     trace: float
     restart: float
@@ -184,10 +186,12 @@ def _play_stretch(rules: Rules, learner: Learner, after: Board) -> tuple[int, in
 
 @inlined
 def _greedy_move(rules: Rules, learner: Learner, board: Board) -> tuple[Board, int]:
-    """The best afterstate and its reward, which is `ILLEGAL` if there is no move."""
+    """The best allowed afterstate and its reward, which is `ILLEGAL` if there is no move."""
     network, options = learner.network, learner.options
+    allowed = learner.adviser.allowed(rules, board)
     for direction in range(DIRECTIONS):
         after, reward = rules.slide(board, direction, direction)
+        reward = reward if allowed >> direction & 1 else ILLEGAL
         options[direction, 0], options[direction, 1] = after, reward
         if reward != ILLEGAL:
             network.prepare(rules, after, direction)
