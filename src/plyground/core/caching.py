@@ -1,7 +1,8 @@
 """Files in the cache folder that take long to make: made once, and again if they are damaged."""
 
+import logging
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,8 +21,16 @@ def read_or_make(path: Path, read: Callable[[Path], _Read], make: Callable[[Path
         return read(path)
     with reporting("use the cache", path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(path.with_name(f"{path.name}.lock")):
+        with _locked(path):
             with suppress(*_UNREADABLE):
                 return read(path)  # Another process may have held the lock to make it.
             make(path)
         return read(path)
+
+
+def _locked(path: Path) -> AbstractContextManager[object]:
+    lock = filelock.FileLock(path.with_name(f"{path.name}.lock"))
+    with suppress(filelock.Timeout):
+        return lock.acquire(blocking=False)
+    logging.getLogger(__name__).info("Waiting for another process to make %s.", path)
+    return lock.acquire()
