@@ -14,7 +14,7 @@ from plyground.adapters.openspiel import SpielGame
 from plyground.adapters.openspiel_bots import SpielBot
 from plyground.adapters.santorini_ai import SantoriniAi
 from plyground.agents.baselines import Greedy, Random
-from plyground.agents.best import Best
+from plyground.agents.best import Best, Record
 from plyground.agents.builtin import TrainedRecipe
 from plyground.agents.chain import Chain
 from plyground.agents.classic_searches import Expectimax, Minimax, MonteCarlo
@@ -50,6 +50,7 @@ from plyground.learn.evolve import Evolve
 from plyground.learn.forest import FitForest
 from plyground.learn.memory import RememberWins
 from plyground.learn.nnue import FitNnue
+from plyground.learn.refine import Refinement
 from plyground.learn.rollout import Rollout
 from plyground.learn.run import Method
 from plyground.learn.selfplay import LearnBySelfPlay
@@ -86,6 +87,7 @@ _GAMES = {
         Game2048,
         agents={
             "best": Best,
+            "record": Record,
             "ntuple": NTuple,
             "expectimax": Expectimax,
             "minimax": Minimax,
@@ -100,6 +102,7 @@ _GAMES = {
         },
         methods={
             "td": (TemporalDifference, "ntuple"),
+            "refine": (Refinement, "ntuple"),
             "evolve": (Evolve, "evolved"),
             "forest": (FitForest, "forest"),
         },
@@ -141,7 +144,7 @@ def describe_players(game: Game) -> dict[str, list[dict[str, Any]]]:
 
 def ready_agents(game: Game) -> list[str]:
     """The agents that need no file or program of the user's, and no long wait for a table."""
-    needy = (TrainedRecipe, EngineRecipe, Perfect, SpielBot)
+    needy = (TrainedRecipe, EngineRecipe, Perfect, Record, SpielBot)
     return [name for name, agent in _entry_of(game).agents.items() if not issubclass(agent, needy)]
 
 

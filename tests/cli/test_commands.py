@@ -15,7 +15,7 @@ def test_list():
     ]
     listed = data("list", "2048")
     assert {agent["name"] for agent in listed["agents"]} >= {"best", "ntuple", "chain", "random"}
-    assert [method["name"] for method in listed["methods"]] == ["td", "evolve", "forest"]
+    assert [method["name"] for method in listed["methods"]] == ["td", "refine", "evolve", "forest"]
     assert all(
         entry["summary"] and "options" in entry for entry in listed["agents"] + listed["methods"]
     )

@@ -68,7 +68,7 @@ def test_only_the_first_run_compiles_and_it_says_so(tmp_path):
 
 
 def test_recursive_searches_survive_a_warm_cache():
-    agents = "snake", "minimax:depth=3", "expectimax:depth=3"
+    agents = "snake", "minimax:depth=3", "expectimax:depth=3", "best"
     here = plyground.evaluate("2048", *agents, games=1, max_moves=30).results
     code, output, errors = finish(
         start("eval", "2048", *agents, "--games=1", "--max-moves=30", "--json")

@@ -52,10 +52,12 @@ class SearchingAgent(KernelAgent):
         if not state.legal_moves:
             return []
         chosen, depth, worths = self._search(state)
-        reason = f"{self.unit}, at depth {depth}"
-        if max(state.ranks) >= self._ceiling:
-            reason += ", on the board with its large tiles halved"
+        reason = f"{self.unit}, at depth {depth}{self.halving_note(state)}"
         return self.ranking(state, chosen, worths, reason)
+
+    def halving_note(self, state: State2048) -> str:
+        halved = max(state.ranks) >= self._ceiling
+        return ", on the board with its large tiles halved" if halved else ""
 
     def fit_large_tiles(self, state: State2048) -> tuple[Rules, State2048]:
         if self._ceiling == NEVER_DOWNGRADE:
@@ -74,26 +76,32 @@ class SearchingAgent(KernelAgent):
         # Deepening is done here, so timed games go move by move.
         return list(filter(None, takewhile(bool, (play_game(self, deal, terms) for deal in deals))))
 
+    def look(self, state: State2048, depth: int) -> tuple[int, list[float]]:
+        """One search: how far it looked, and each direction's worth."""
+        self.ask(self.policy._replace(depth=depth), state)
+        return depth, self.policy.worths.tolist()
+
+    def settled(self) -> bool:
+        """Whether a deeper look would only repeat the last."""
+        return False
+
     def _search(self, state: State2048) -> tuple[str, int, list[float]]:
         """The best move, the depth that was reached, and each direction's worth."""
         if self._effort.seconds:
             depth, worths = self._deepen(state, self._effort.seconds)
         else:
-            depth = self._effort.depth_for(len(set(state.ranks) - {0}))
-            worths = self._worths(state, depth)
+            depth, worths = self.look(state, self._effort.depth_for(len(set(state.ranks) - {0})))
         return max(state.legal_moves, key=lambda move: worths[MOVES.index(move)]), depth, worths
-
-    def _worths(self, state: State2048, depth: int) -> list[float]:
-        self.ask(self.policy._replace(depth=depth), state)
-        return list(self.policy.worths.tolist())
 
     def _deepen(self, state: State2048, seconds: float) -> tuple[int, list[float]]:
         """The deepest search that ends in time. The first, which may compile, is not timed."""
-        reached, worths = 1, self._worths(state, 1)
+        found = self.look(state, 1)
         with self._timeout.running(seconds):
             for depth in range(2, self._effort.depth + 1):
-                deeper = self._worths(state, depth)
+                deeper = self.look(state, depth)
                 if self._timeout or self.stop:
                     break
-                reached, worths = depth, deeper
-        return reached, worths
+                found = deeper
+                if self.settled():
+                    break
+        return found

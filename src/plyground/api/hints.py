@@ -25,7 +25,7 @@ class MoveHint:
 
     `after` is the state before any chance, and `reward` is what the move itself scores. `cells`
     are those that the reason speaks of, as (row, column) from 0. `line` is the play that a search
-    expects, beginning with this move.
+    expects, beginning with this move. `chance` is an endgame table's, of the goal in the reason.
     """
 
     move: str
@@ -35,6 +35,7 @@ class MoveHint:
     reward: int
     cells: Sequence[tuple[int, int]] = ()
     line: Sequence[str] = ()
+    chance: float | None = None
 
 
 @dataclass(frozen=True)
@@ -151,6 +152,7 @@ def _analysis(player: Agent, state: State, seed: int) -> list[MoveValue]:
             str(value.reason),
             tuple((int(row), int(column)) for row, column in getattr(value, "cells", ())),
             tuple(map(str, getattr(value, "line", ()))),
+            None if (chance := getattr(value, "chance", None)) is None else float(chance),
         )
         for value, number in zip(values, numbers, strict=True)
     ]

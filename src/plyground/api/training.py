@@ -11,6 +11,7 @@ from plyground.api.lookup import checked_seed, load_game
 from plyground.api.venues import Booking
 from plyground.core import folder
 from plyground.core.errors import SpecError
+from plyground.core.models import model_path
 from plyground.core.options import check_number
 from plyground.core.threads import StopFlag, interruptible
 from plyground.learn.run import MAX_GAMES, Plan, SpreadMethod, Training, run_training
@@ -52,6 +53,9 @@ def train(
         raise SpecError(
             f"{name} trains on one machine. Only nnue and rollout take a cluster or an executor."
         )
+    start = getattr(settings, "model", None)
+    if start and model_path(start).resolve() == (Path(out) / folder.MODEL).resolve():
+        raise SpecError(f"{name} would replace the model that it starts from. Choose another out.")
 
     def work() -> Training:
         with booking.opened(stop) as venue:

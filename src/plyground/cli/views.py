@@ -92,7 +92,7 @@ def hint_view(hint: "Hint") -> View:
     ]
     notes += [f"{move}: {reason}." for move, reason in reasons.items()]
     if cells:
-        notes.append("The grid on the right numbers the cells of its chain or path.")
+        notes.append("The grid on the right numbers the cells of its chain, path or formation.")
     return View(
         data,
         Group(board.drawing, "", table(("Move", "Value", "Behind", "Scores"), rows), "", *notes),

@@ -17,7 +17,8 @@ class MoveValue:
     """An agent's opinion of a move: more is better for the mover, in the unit `reason` names.
 
     `cells` are the cells that the reason speaks of, in order, as (row, column) counted from 0.
-    `line` is the play that a search expects, beginning with this move.
+    `line` is the play that a search expects, beginning with this move. `chance` is the exact chance
+    of reaching the goal that the reason names, if a table knows it.
     """
 
     move: str
@@ -25,6 +26,7 @@ class MoveValue:
     reason: str = ""
     cells: Sequence[tuple[int, int]] = ()
     line: Sequence[str] = ()
+    chance: float | None = None
 
 
 class Agent(ABC):

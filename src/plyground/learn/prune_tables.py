@@ -1,10 +1,10 @@
 """Making the endgame tables small enough to ship: keep the entries that good play meets most.
 
-python -m plyground.learn.prune_tables OUT.safetensors.xz --entries 5000000 --games 1000
+python -m plyground.learn.prune_tables OUT.safetensors.xz --entries 7000000 --games 1000
 
 Games show where play enters each table. From there the visits that each entry expects are worked
-out layer by layer. A few of them stray to good moves that are not the best, since a player that
-has missed an entry needs a way back.
+out layer by layer. A few of them stray to moves that are not the best, since a player that
+has missed an entry needs a way back, and the search may take any move that the table lacks.
 """
 
 from pathlib import Path
@@ -23,18 +23,16 @@ from plyground.games.g2048.bitboard import CEILING_RANK, turned
 from plyground.games.g2048.game import Game2048
 from plyground.games.g2048.rules import DIRECTIONS, Board, Rules, spawn
 from plyground.search.formation_cache import whole_tables
-from plyground.search.formation_solver import walled
 from plyground.search.wary import Care, WarySearch, wary_search
 from plyground.values import pruned_tables
 from plyground.values.downgrading import downgraded
-from plyground.values.endgames import FORMATIONS, NO_TABLE, Endgames, endgames
-from plyground.values.formations import CERTAIN, UNKNOWN, Table, entry_of, locate, outcome
+from plyground.values.endgames import FORMATIONS, NO_TABLE, Endgames, endgames, with_stand_ins
+from plyground.values.formations import CERTAIN, UNKNOWN, Table, entry_of, locate, outcome, walled
 from plyground.values.ntuple_file import shipped_network
 
 Visits = NDArray[np.float32]
 _FEWEST_VISITS = 1e-5  # Less than this is not followed.
-_STRAYING = 0.02  # The share of visits that goes to each good move other than the best.
-_GOOD = 0.9  # Of the best move's chance.
+_STRAYING = 0.02  # The share of visits that goes to each other move that has a chance.
 
 
 def prune(
@@ -93,8 +91,10 @@ def _count_starts(
             return
         after, number = rules.slide(board, direction, 0)[0], adviser.asked[0]
         if number not in (before, NO_TABLE) and adviser.chances[direction] < CERTAIN:
-            entry = entry_of(adviser.tables[number].numbering, turned(after, adviser.asked[1]))
-            visits[number][entry] += 1
+            numbering, symmetry = adviser.tables[number].numbering, adviser.asked[1]
+            shown = with_stand_ins(numbering, board, symmetry, adviser.asked[2])
+            image = turned(rules.slide(shown, direction, 0)[0], symmetry)
+            visits[number][entry_of(numbering, image)] += 1
         after, before = downgraded(rules, after, CEILING_RANK, 0), number
 
 
@@ -106,10 +106,12 @@ def _spread(rules: Rules, table: Table, visits: Visits) -> None:
         for low_half in low.patterns[: low.starts[layer] + low.counts[layer]]:
             high_layer = layer - locate(numbering, np.uint64(low_half))[0]
             for high_half in high.patterns[high.starts[high_layer] :][: high.counts[high_layer]]:
-                if entry < len(visits) and visits[entry] >= _FEWEST_VISITS:
-                    pattern = np.uint64(high_half) << np.uint64(numbering.low_bits) | low_half
-                    _add_tiles(rules, table, visits, walled(numbering, pattern), visits[entry])
-                entry += 1
+                pattern = np.uint64(high_half) << np.uint64(numbering.low_bits) | low_half
+                for pose in range(len(numbering.poses)):
+                    if entry < len(visits) and visits[entry] >= _FEWEST_VISITS:
+                        after = walled(numbering, pose, pattern)
+                        _add_tiles(rules, table, visits, after, visits[entry])
+                    entry += 1
 
 
 @inlined
@@ -138,7 +140,7 @@ def _move_on(rules: Rules, table: Table, visits: Visits, board: Board, count: fl
             merit = int(np.int64(table.chances[entry])), visits[entry]
             if not straying and merit > best:
                 best, chosen = merit, entry
-            elif straying and merit[0] > _GOOD * best[0]:
+            elif straying and merit[0]:
                 visits[entry] += count * (1 if entry == chosen else _STRAYING)
 
 

@@ -27,10 +27,11 @@ from plyground.values.formations import (
     Numbering,
     locate,
     outcome,
-    pattern_of,
+    place_of,
+    pose_of,
+    walled,
 )
 
-_WALLS = np.uint64(0xDEDE_EDED_DEDE_EDED)  # Like a chessboard, so that no two of them merge.
 _ROWS_A_TASK = 16
 _SECONDS_BETWEEN_REPORTS = 5
 Chances = NDArray[np.float32]
@@ -71,13 +72,6 @@ def solve_formation(
     return chances
 
 
-@inlined
-def walled(numbering: Numbering, pattern: np.uint64) -> Board:
-    """A board with this pattern, and walls in its held cells."""
-    held_bits = np.uint64(4 * numbering.held)
-    return pattern << held_bits | _WALLS & ~(~np.uint64(0) << held_bits)
-
-
 @kernel
 def _fill(
     rules: BitboardRules,
@@ -101,24 +95,33 @@ def _fill(
             for column in range(high.counts[high_layer]):
                 high_half = np.uint64(high.patterns[high.starts[high_layer] + column])
                 pattern = high_half << np.uint64(numbering.low_bits) | low_half
-                board, number = walled(numbering, pattern), locate(numbering, pattern)[1]
-                if moving:
-                    layers.boards[number] = _best_move(rules, numbering, layers, board)
-                else:
-                    layers.afterstates[number] = _mean_of_tiles(rules, numbering, layers, board)
+                _fill_poses(rules, numbering, layers, pattern, moving)
+
+
+@inlined
+def _fill_poses(
+    rules: BitboardRules, numbering: Numbering, layers: _Layers, pattern: np.uint64, moving: bool
+) -> None:
+    for pose in range(len(numbering.poses)):
+        board = walled(numbering, pose, pattern)
+        number = place_of(numbering, pose, board)[1]
+        if moving:
+            layers.boards[number] = _best_move(rules, numbering, layers, board)
+        else:
+            layers.afterstates[number] = _mean_of_tiles(rules, numbering, layers, pose, board)
 
 
 @inlined
 def _mean_of_tiles(
-    rules: BitboardRules, numbering: Numbering, layers: _Layers, after: Board
+    rules: BitboardRules, numbering: Numbering, layers: _Layers, pose: int, after: Board
 ) -> float:
     empty, cell, total = rules.empty_count(after), -1, 0.0
     for _ in range(empty):
         cell = rules.next_empty(after, cell + 1)
-        two = pattern_of(numbering, rules.with_rank(after, cell, 1, 0))
-        four = pattern_of(numbering, rules.with_rank(after, cell, 2, 0))
-        total += (1 - rules.four) * layers.boards_with_two[locate(numbering, two)[1]]
-        total += rules.four * layers.boards_with_four[locate(numbering, four)[1]]
+        two = place_of(numbering, pose, rules.with_rank(after, cell, 1, 0))[1]
+        four = place_of(numbering, pose, rules.with_rank(after, cell, 2, 0))[1]
+        total += (1 - rules.four) * layers.boards_with_two[two]
+        total += rules.four * layers.boards_with_four[four]
     return total / max(empty, 1)
 
 
@@ -131,6 +134,6 @@ def _best_move(rules: BitboardRules, numbering: Numbering, layers: _Layers, boar
         if settled == CERTAIN:
             return 1.0
         if settled == UNKNOWN:
-            number = locate(numbering, pattern_of(numbering, after))[1]
+            number = place_of(numbering, pose_of(numbering, after), after)[1]
             best = max(best, layers.afterstates[number])
     return best

@@ -29,6 +29,7 @@ from plyground.values.value import Value
 _ENTRY = np.dtype(
     [("key", np.uint64), ("search", np.int64), ("worth", np.float32), ("care", np.float32)]
 )
+_NOTES = np.dtype([(name, np.int64) for name in ("search", "longest", "allowed", "running")])
 _LEAF_BITS = 13
 _GROWTH = 4.0
 _REUSE = 1.4  # An entry serves a line that cares up to this many times as much.
@@ -60,7 +61,7 @@ class WarySearch(NamedTuple):
     leaves: Leaves
     stop: NDArray[np.uint8]
     timeout: Deadline
-    notes: NDArray[Any]  # Of the last search: its number, longest line and allowed moves.
+    notes: NDArray[Any]  # Of the last search: its number, longest line, and two sets of moves.
     worths: NDArray[np.float64]  # Of each direction at the root; -inf if illegal.
     doubts: NDArray[np.float64]  # How far each may be off.
     risks: NDArray[np.float64]  # Of the last afterstate at each level.
@@ -85,7 +86,7 @@ def wary_search(
         empty_leaves(_LEAF_BITS),
         stop.array,
         Timer().array,
-        notes=np.zeros(1, [("search", np.int64), ("longest", np.int64), ("allowed", np.int64)]),
+        notes=np.zeros(1, _NOTES),
         worths=np.zeros(DIRECTIONS),
         doubts=np.zeros(DIRECTIONS),
         risks=np.zeros(MAX_DEPTH),
@@ -116,6 +117,7 @@ def _search(search: WarySearch, rules: Rules, board: Board) -> int:
         running, care = _in_the_running(search), care * _GROWTH or 1 / search.care.stake
         if count_bits(np.uint64(running)) < 2:
             break
+    notes.running = running
     return _leader(search)
 
 

@@ -12,19 +12,34 @@ from plyground.games.g2048.bitboard import CELLS, SYMMETRIES, turned
 from plyground.games.g2048.rules import DIRECTIONS, ILLEGAL, Board, Rules, ranks_present
 from plyground.values.formations import (
     CERTAIN,
+    NO_POSE,
     UNKNOWN,
     Formation,
     Numbering,
+    Pose,
     Table,
     chance_of_move,
+    pattern_of,
+    walled,
 )
 
 ANY_MOVE: int = 2**DIRECTIONS - 1
 NO_TABLE = -1
+# With seven tiles held, the only move left often slides one, and the game is far from lost:
+#     1 2 3 4      1 2 3 .      . 2 3 4
+#     . 5 6 7      5 6 7 4      1 5 6 7
+#     . . . *      . . * .      . . . *
+_SLID = (
+    Pose((0, 1, 2, 3, 5, 6, 7), goal=11),
+    Pose((0, 1, 2, 7, 4, 5, 6), goal=10),
+    Pose((4, 1, 2, 3, 5, 6, 7), goal=11),
+)
 # The first that fits a board is asked. Below its chance here, it is better to give up the
 # formation and let the search move a large tile.
-LEAST_CHANCES = {Formation(7, 256): 0.15, Formation(6, 256): 0.4, Formation(6, 128): 0.8}
+LEAST_CHANCES = {Formation(7, 256, _SLID): 0.15, Formation(6, 256): 0.4, Formation(6, 128): 0.8}
 FORMATIONS = tuple(LEAST_CHANCES)
+# Below this best chance, a move that a pruned table lacks is often better, so it is allowed too.
+_NEARLY_CERTAIN = 0.95 * CERTAIN
 _LOWEST_RANK = min(formation.tile for formation in FORMATIONS).bit_length() - 1
 _FEWEST_HELD = min(formation.held for formation in FORMATIONS)
 
@@ -48,7 +63,7 @@ class Endgames(NamedTuple):
 
     tables: tuple[Table, ...]
     least_chances: NDArray[np.float64]
-    asked: NDArray[np.int64]  # The table that gave the last advice, and the board's symmetry.
+    asked: NDArray[np.int64]  # The table that gave the last advice, the symmetry and the pose.
     chances: NDArray[np.int64]  # Of each direction, by that table.
 
     def allowed(self, rules: Rules, board: Board) -> int:
@@ -61,48 +76,60 @@ class Endgames(NamedTuple):
 def endgames(tables: Sequence[Table]) -> Endgames:
     """`tables` are those of `FORMATIONS`."""
     least = np.array([CERTAIN * chance for chance in LEAST_CHANCES.values()])
-    return Endgames(tuple(tables), least, np.zeros(2, np.int64), np.zeros(DIRECTIONS, np.int64))
+    return Endgames(tuple(tables), least, np.zeros(3, np.int64), np.zeros(DIRECTIONS, np.int64))
 
 
 @kernel
 def _ask(adviser: Endgames, rules: Rules, board: Board) -> int:
     for number in range(len(adviser.tables)):
         table = adviser.tables[number]
-        symmetry = fitting_symmetry(rules, table.numbering, board)
-        if symmetry == SYMMETRIES:
+        symmetry, pose = _fit(rules, table.numbering, board)
+        if pose == NO_POSE:
             continue
-        best, allowed = UNKNOWN, 0
+        shown = with_stand_ins(table.numbering, board, symmetry, pose)
+        best, allowed, lacking = UNKNOWN, 0, 0
         for direction in range(DIRECTIONS):
-            after, reward = rules.slide(board, direction, 0)
+            after, reward = rules.slide(shown, direction, 0)
             chance = UNKNOWN
             if reward != ILLEGAL:
-                chance = chance_of_move(table, turned(board, symmetry), turned(after, symmetry))
+                chance = chance_of_move(table, turned(shown, symmetry), turned(after, symmetry))
+                lacking |= (chance == UNKNOWN) << direction
             adviser.chances[direction] = chance
             if chance >= best:
                 best, allowed = chance, allowed * (chance == best) | 1 << direction
         if best < adviser.least_chances[number]:
             break
-        adviser.asked[0], adviser.asked[1] = number, symmetry
-        return allowed
+        adviser.asked[0], adviser.asked[1], adviser.asked[2] = number, symmetry, pose
+        return allowed | lacking * (best < _NEARLY_CERTAIN)
     return ANY_MOVE
 
 
 @inlined
-def fitting_symmetry(rules: Rules, numbering: Numbering, board: Board) -> int:
-    """The symmetry that shows the formation, or `SYMMETRIES` if none does.
+def with_stand_ins(numbering: Numbering, board: Board, symmetry: int, pose: int) -> Board:
+    """The board as it lies, with the table's stand-ins for its held tiles."""
+    image = walled(numbering, pose, pattern_of(numbering, pose, turned(board, symmetry)))
+    return turned(turned(image, symmetry & 4), symmetry & 3)
+
+
+@inlined
+def _fit(rules: Rules, numbering: Numbering, board: Board) -> tuple[int, int]:
+    """The symmetry that shows the formation, and its pose there, which is `NO_POSE` if none does.
 
     The held tiles must all differ, or they could merge, and the last must be the smallest.
     """
     large = ranks_present(rules, board) >> numbering.rank
     if count_bits(np.uint64(large)) != numbering.held:
-        return SYMMETRIES
+        return 0, NO_POSE
+    cells = np.uint64(0)
+    for cell in range(CELLS):
+        cells |= np.uint64(15 * (rules.rank_at(board, cell) >= numbering.rank)) << np.uint64(
+            4 * cell
+        )
     for symmetry in range(SYMMETRIES):
-        image = turned(board, symmetry)
-        fits = 1 << rules.rank_at(image, numbering.held - 1) == (large & -large) << numbering.rank
-        for cell in range(CELLS):
-            fits = fits and (rules.rank_at(image, cell) >= numbering.rank) == (
-                cell < numbering.held
-            )
-        if fits:
-            return symmetry
-    return SYMMETRIES
+        for pose in range(len(numbering.poses)):
+            place = numbering.poses[pose]
+            if turned(cells, symmetry) == place["mask"]:
+                last = int(np.int64(turned(board, symmetry) >> place["last"])) & 15
+                if 1 << last == (large & -large) << numbering.rank:
+                    return symmetry, pose
+    return 0, NO_POSE

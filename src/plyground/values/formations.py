@@ -7,14 +7,18 @@ A formation holds the first cells of the board, in reading order. This one holds
     . . . .     their values, so one table serves every scale. A board is turned and mirrored to
     . . . .     fit, so it serves every symmetry too.
 
+A formation may have more *poses*: other places to which its tiles may slide, each with its own
+goal. A table sees a board with stand-ins for the held tiles, which tell it the pose.
+
 A *pattern* is what the free cells hold: the bitboard without its held cells. A table has an entry
-for each pattern, taken as an afterstate. Entries are in *layers* by the sum of their tiles, since
-a move keeps that sum and a new tile raises it. Within a layer a pattern is numbered by its halves.
+for each pattern in each pose, taken as an afterstate. Entries are in *layers* by the sum of their
+tiles, since a move keeps that sum and a new tile raises it. Within a layer a pattern is numbered by
+its halves.
 """
 
 import functools
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,9 +29,19 @@ from plyground.games.g2048.rules import Board
 
 CERTAIN = 2**16 - 1  # A stored chance of 1.
 UNKNOWN = -1
+NO_POSE = -1
 _SPARE_LAYERS = 16  # Kept past the tile's own sum. Play beyond them is hopeless or far astray.
 _NUMBER_BITS = 20
+# `mask` covers the held cells and `walls` has their stand-ins. The rest are four times a cell.
+_POSE = np.dtype([(name, np.uint64) for name in ("mask", "walls", "hole", "last", "goal")])
 _NUMBER_MASK = 2**_NUMBER_BITS - 1
+
+
+class Pose(NamedTuple):
+    """A place for the held tiles: all but one of the board's first cells, which is its hole."""
+
+    cells: tuple[int, ...]  # Of each held tile. The smallest is last.
+    goal: int
 
 
 class Half(NamedTuple):
@@ -44,11 +58,12 @@ class Numbering(NamedTuple):
 
     held: int
     rank: int
+    poses: NDArray[Any]
     low_bits: int
     low: Half
     high: Half
-    blocks: NDArray[np.int64]  # Where entries start in a layer, by the layer of their low half.
-    starts: NDArray[np.int64]  # Of each layer.
+    blocks: NDArray[np.int64]  # Where patterns start in a layer, by the layer of their low half.
+    starts: NDArray[np.int64]  # The first entry of each layer.
 
 
 class Table(NamedTuple):
@@ -63,13 +78,18 @@ class Table(NamedTuple):
 class Formation:
     held: int
     tile: int
+    slid: tuple[Pose, ...] = ()
+
+    @property
+    def poses(self) -> tuple[Pose, ...]:
+        return Pose(tuple(range(self.held)), self.held), *self.slid
 
     def __str__(self) -> str:
         return f"hold{self.held}-make{self.tile}"
 
     @property
     def numbering(self) -> Numbering:
-        return _numbering(self.held, self.tile.bit_length() - 1)
+        return _numbering(self.poses, self.tile.bit_length() - 1)
 
     @property
     def stored_layers(self) -> int:
@@ -88,14 +108,23 @@ class Formation:
 
 
 @functools.cache
-def _numbering(held: int, rank: int) -> Numbering:
+def _numbering(poses: tuple[Pose, ...], rank: int) -> Numbering:
+    held = len(poses[0].cells)
     free = CELLS - held
     layers = free * 2 ** (rank - 2) + 3  # The last two are empty, as new tiles would lead there.
     low, high = _half(free // 2, rank, layers), _half(free - free // 2, rank, layers)
     high_layer = np.arange(layers)[:, None] - np.arange(layers)
     sizes = np.where(high_layer >= 0, low.counts * high.counts[high_layer], 0)
-    starts = np.concatenate([[0], sizes.sum(axis=1).cumsum()])
-    return Numbering(held, rank, 4 * (free // 2), low, high, sizes.cumsum(axis=1) - sizes, starts)
+    starts = np.concatenate([[0], len(poses) * sizes.sum(axis=1).cumsum()])
+    packed, blocks = np.array([*map(_packed, poses)], _POSE), sizes.cumsum(axis=1) - sizes
+    return Numbering(held, rank, packed, 4 * (free // 2), low, high, blocks, starts)
+
+
+def _packed(pose: Pose) -> tuple[int, ...]:
+    (hole,) = set(range(len(pose.cells) + 1)) - set(pose.cells)
+    mask = sum(15 << 4 * cell for cell in pose.cells)
+    walls = sum(15 - number << 4 * cell for number, cell in enumerate(pose.cells))
+    return mask, walls, 4 * hole, 4 * pose.cells[-1], 4 * pose.goal
 
 
 def _half(cells: int, rank: int, layers: int) -> Half:
@@ -123,31 +152,58 @@ def locate(numbering: Numbering, pattern: np.uint64) -> tuple[int, int]:
 
 
 @inlined
-def pattern_of(numbering: Numbering, board: Board) -> np.uint64:
-    return board >> np.uint64(4 * numbering.held)
+def pattern_of(numbering: Numbering, pose: int, board: Board) -> np.uint64:
+    rest = board >> np.uint64(4 * numbering.held) & ~np.uint64(15)
+    return np.uint64(rest | board >> numbering.poses[pose]["hole"] & np.uint64(15))
+
+
+@inlined
+def walled(numbering: Numbering, pose: int, pattern: np.uint64) -> Board:
+    """A board with this pattern, and stand-ins that never merge in its held cells."""
+    place, rest = numbering.poses[pose], (pattern & ~np.uint64(15)) << np.uint64(4 * numbering.held)
+    return np.uint64(rest | (pattern & np.uint64(15)) << place["hole"] | place["walls"])
+
+
+@inlined
+def pose_of(numbering: Numbering, board: Board) -> int:
+    """Of a board with stand-ins, as all below take. `NO_POSE` if they have left the formation."""
+    for pose in range(len(numbering.poses)):
+        if board & numbering.poses[pose]["mask"] == numbering.poses[pose]["walls"]:
+            return pose
+    return NO_POSE
+
+
+@inlined
+def place_of(numbering: Numbering, pose: int, board: Board) -> tuple[int, int]:
+    """The layer of a board's entry, and its number there."""
+    layer, number = locate(numbering, pattern_of(numbering, pose, board))
+    return layer, number * len(numbering.poses) + pose
 
 
 @inlined
 def entry_of(numbering: Numbering, after: Board) -> int:
-    layer, number = locate(numbering, pattern_of(numbering, after))
+    layer, number = place_of(numbering, pose_of(numbering, after), after)
     return int(numbering.starts[layer] + number)
 
 
 @inlined
 def outcome(numbering: Numbering, board: Board, after: Board) -> int:
     """`CERTAIN` if a move reaches the goal, 0 if it gives it up, and `UNKNOWN` if play goes on."""
-    if (board ^ after) << np.uint64(4 * (CELLS - numbering.held)) or board == after:
+    pose = pose_of(numbering, after)
+    if pose == NO_POSE or board == after:
         return 0
     ones = np.uint64(0x1111_1111_1111_1111)
-    others = pattern_of(numbering, after) ^ ones * np.uint64(numbering.rank)
+    others = after ^ ones * np.uint64(numbering.rank)
     others |= others >> np.uint64(2)
     made = ~(others | others >> np.uint64(1)) & ones
-    return CERTAIN if made & np.uint64(1) else 0 if made else UNKNOWN
+    return (
+        CERTAIN if made >> numbering.poses[pose]["goal"] & np.uint64(1) else 0 if made else UNKNOWN
+    )
 
 
 @inlined
 def chance_of_move(table: Table, board: Board, after: Board) -> int:
-    """In parts of `CERTAIN`, or `UNKNOWN` if the table lacks it. The board must fit the table."""
+    """In parts of `CERTAIN`, or `UNKNOWN` if the table lacks it."""
     numbering = table.numbering
     settled = outcome(numbering, board, after)
     if settled != UNKNOWN:

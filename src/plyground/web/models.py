@@ -95,6 +95,7 @@ class MoveView(BaseModel):
     reason: str
     cells: list[tuple[int, int]]
     line: list[str]
+    chance: float | None
 
 
 class HintView(BaseModel):
