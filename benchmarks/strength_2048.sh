@@ -1,11 +1,8 @@
 #!/usr/bin/env bash
 # The strength figures of docs/benchmarks.md. No seed here was used to choose a setting.
-#   benchmarks/strength_2048.sh shipped | sizes | ten-minutes FOLDER
+#   benchmarks/strength_2048.sh sizes | ten-minutes FOLDER
 set -euo pipefail
 case "${1:-}" in
-shipped)
-    plyground eval 2048 best --games 200 --seed 2001
-    ;;
 sizes)
     for size in 2x2 3x3 3x4; do
         plyground eval "2048:size=$size" best greedy --games 100 --seed 2003
@@ -17,7 +14,7 @@ ten-minutes)
     plyground eval 2048 "ntuple:model=$2,depth=1" --games 2000 --seed 2002
     ;;
 *)
-    echo "usage: $0 shipped | sizes | ten-minutes FOLDER" >&2
+    echo "usage: $0 sizes | ten-minutes FOLDER" >&2
     exit 2
     ;;
 esac
