@@ -81,7 +81,7 @@ def main() -> None:
     parser.add_argument("--agent", default="best")
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--turn", type=int, default=50, help="Games a turn: an even number.")
-    parser.add_argument("--seed", type=int, default=8001)
+    parser.add_argument("--seed", type=int, default=8501)
     parser.add_argument("--keep", type=Path, help="A folder for the turns, to go on after a stop.")
     options = parser.parse_args()
     ours, theirs = [], []
