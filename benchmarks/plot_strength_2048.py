@@ -40,7 +40,7 @@ def main() -> None:
         face = colour if row["Figures"] == "Measured" else "white"
         span = mean - interval[0] if interval else None
         axes.errorbar(*place, span, fmt="o", color=colour, markerfacecolor=face, capsize=2)
-        axes.annotate(name, place, (6, -9), textcoords="offset points", color=colour, fontsize=8)
+        axes.annotate(name, place, (7, -3), textcoords="offset points", color=colour, fontsize=8)
     kinds = {
         "Plyground, measured here": {"color": OURS},
         "Peer, measured here": {"color": PEERS},
@@ -52,7 +52,7 @@ def main() -> None:
     axes.set(xscale="log", xlabel="Milliseconds a move, on one core", ylabel="Mean score")
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    axes.margins(x=0.2)
+    axes.set_xlim(right=axes.get_xlim()[1] * 10)  # Room for the last names.
     figure.savefig(DOCS / "strength.png", dpi=100)
 
 
