@@ -40,7 +40,8 @@ def main() -> None:
         face = colour if row["Figures"] == "Measured" else "white"
         span = mean - interval[0] if interval else None
         axes.errorbar(*place, span, fmt="o", color=colour, markerfacecolor=face, capsize=2)
-        axes.annotate(name, place, (7, -3), textcoords="offset points", color=colour, fontsize=8)
+        foot = place[0], interval[0] if interval else mean
+        axes.annotate(name, foot, (7, -3), textcoords="offset points", color=colour, fontsize=8)
     kinds = {
         "Plyground, measured here": {"color": OURS},
         "Peer, measured here": {"color": PEERS},
