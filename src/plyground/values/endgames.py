@@ -122,9 +122,8 @@ def _fit(rules: Rules, numbering: Numbering, board: Board) -> tuple[int, int]:
         return 0, NO_POSE
     cells = np.uint64(0)
     for cell in range(CELLS):
-        cells |= np.uint64(15 * (rules.rank_at(board, cell) >= numbering.rank)) << np.uint64(
-            4 * cell
-        )
+        is_large = rules.rank_at(board, cell) >= numbering.rank
+        cells |= np.uint64(15 * is_large) << np.uint64(4 * cell)
     for symmetry in range(SYMMETRIES):
         for pose in range(len(numbering.poses)):
             place = numbering.poses[pose]
