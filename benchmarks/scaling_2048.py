@@ -32,8 +32,8 @@ JOBS = {
 
 def main() -> None:
     print("| Job | One worker | Two workers | Ratio (range) |\n|---|---|---|---|")
-    playing("best", 1, 1)
     for name, speed in JOBS.items():
+        speed(1)  # Compiles.
         pairs = [(speed(1), speed(2)) for _ in range(ROUNDS)]
         one, two = (statistics.median(speeds) for speeds in zip(*pairs, strict=True))
         ratios = [second / first for first, second in pairs]
