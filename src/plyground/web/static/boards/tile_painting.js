@@ -89,12 +89,16 @@ function popping({ motions, progress }, newTile) {
   return scales;
 }
 
-// A chain or a path runs through the cells' corners, clear of their numbers.
+// A chain, path or formation runs through the cells' corners, clear of their numbers. Only neighbours are joined.
 function drawPath(pen, centres, cell) {
   const points = centres.map(([x, y]) => [x - cell * 0.39, y - cell * 0.39]);
   Object.assign(pen, { strokeStyle: "#0b57d0", lineWidth: Math.max(cell * 0.025, 1), lineJoin: "round" });
   pen.beginPath();
-  points.forEach((point) => pen.lineTo(...point));
+  for (const [place, [x, y]] of points.entries()) {
+    const [fromX, fromY] = points[place - 1] ?? [x, y];
+    if (Math.hypot(x - fromX, y - fromY) < 1.5 * cell) pen.lineTo(x, y);
+    else pen.moveTo(x, y);
+  }
   pen.stroke();
   pen.font = `700 ${cell * 0.12}px system-ui, sans-serif`;
   for (const [place, point] of cell < 3 * LEAST_TEXT_PIXELS ? [] : points.entries()) {
