@@ -25,7 +25,6 @@ from plyground.values.endgames import (
 from plyground.values.formations import CERTAIN, UNKNOWN, Formation, Table
 from plyground.values.ntuple import Network
 
-_CEILING = 14
 _UNIT = "estimated points still to come"
 _NUMBERED_CELLS = np.uint64(0xFEDC_BA98_7654_3210)
 
@@ -43,9 +42,9 @@ class JoinedAgent(SearchingAgent):
         stop: StopFlag,
     ) -> None:
         adviser = endgames(tables) if tables else NoAdviser()
-        search = wary_search(network.value(), adviser, care, _CEILING, stop)
+        search = wary_search(network.value(), adviser, care, network.ceiling, stop)
         effort = Effort(care.rounds, seconds)
-        super().__init__(game, search, f"{_UNIT}, by search", effort, stop, _CEILING)
+        super().__init__(game, search, f"{_UNIT}, by search", effort, stop, network.ceiling)
 
     def analyse(self, state: State2048) -> list[MoveValue]:
         moves = super().analyse(state)
