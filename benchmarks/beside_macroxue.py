@@ -21,6 +21,7 @@ import numpy as np
 from scipy import stats
 
 import plyground
+from plyground.arena.results import mean_interval
 
 CORES = 2
 PEER_GAME = re.compile(r"score (\d+) max (\d+) .*\ngame# \d+ moves (\d+) .* moves/s ([\d.]+)")
@@ -68,7 +69,7 @@ def turn(options: argparse.Namespace, seed: int) -> list[list[Played]]:
 
 def row(name: str, games: list[Played]) -> str:
     scores, tops, moves, seconds = np.array(games).T
-    low, high = stats.ttest_1samp(scores, 0).confidence_interval()
+    low, high = mean_interval(scores, scores.max())
     shares = " | ".join(f"{np.mean(tops >= tile):.0%}" for tile in (16384, 32768, 65536))
     mean = f"{scores.mean():,.0f} ({low:,.0f} to {high:,.0f})"
     return f"| {name} | {len(games)} | {mean} | {shares} | {moves.sum() / seconds.sum():,.0f} |"
