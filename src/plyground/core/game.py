@@ -66,6 +66,10 @@ class Game(Protocol):
     @property
     def players(self) -> int: ...
 
+    @property
+    def rules_digest(self) -> str | None:
+        """Text that changes with what the rules do, or None if `str(game)` fixes them."""
+
     def start(self) -> Any:
         """The first state, before any chance."""
 

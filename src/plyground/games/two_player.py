@@ -92,6 +92,10 @@ class TwoPlayerGame(ABC):
     player_names: ClassVar = ("Player 1", "Player 2")
     is_title: ClassVar[reading.LineTest] = None  # Whether a line is surely no part of a position.
 
+    @property
+    def rules_digest(self) -> str | None:
+        return None
+
     @abstractmethod
     def start(self) -> Any: ...
 

@@ -29,6 +29,7 @@ class Game2048(Settings):
     """Slide and merge tiles, on any board from 2x2 to 100x100."""
 
     players: ClassVar = 1
+    rules_digest: ClassVar = None
 
     size: str | None = option(None, "Rows x columns. Without it: a position's own shape, or 4x4.")
     four: float = option(0.1, "The chance that a new tile is a 4.", (0, 1))
