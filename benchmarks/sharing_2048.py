@@ -16,8 +16,8 @@ import numpy as np
 import plyground
 from plyground.core.intrinsics import is_set
 from plyground.core.threads import StopFlag
+from plyground.games.g2048.ntuple.td import TemporalDifference
 from plyground.learn.run import MAX_GAMES
-from plyground.learn.td import TemporalDifference
 
 PAIRS, SECONDS = 80, 0.4
 HANDOVERS = 20_000

@@ -19,8 +19,8 @@ import plyground
 from plyground.core.threads import StopFlag
 from plyground.search import mcts
 from plyground.search.deepening import Limits, SelectiveDeepening
+from plyground.search.nnue import load_network, shipped_path
 from plyground.search.selective import TUNINGS, new_guide
-from plyground.values.nnue import load_network, shipped_path
 
 OTHELLO = 4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288, 24571284, 212258800
 SANTORINI = "0000000000000000000000000/1/mortal:B3,D3/mortal:C4,C2"

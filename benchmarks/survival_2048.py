@@ -14,7 +14,7 @@ import numpy as np
 
 import plyground
 from plyground.core.threads import StopFlag
-from plyground.games.g2048 import episodes
+from plyground.games.g2048.rules import episodes
 
 # A move adds 2.2 to the sum of the tiles. These lead to about 28,800, and on past 32,768.
 MOVES_BEFORE, MOVES_TO_SURVIVE = 13_100, 1_900

@@ -13,9 +13,9 @@ import numpy as np
 
 import plyground
 from plyground.core.threads import StopFlag
-from plyground.games.g2048 import episodes
-from plyground.search.minimax import minimax
-from plyground.values.smoothness import Weights, smoothness_for
+from plyground.games.g2048.classics.smoothness import Weights, smoothness_for
+from plyground.games.g2048.rules import episodes
+from plyground.games.g2048.search.minimax import minimax
 
 GAME, STOP = plyground.load_game("2048"), StopFlag()
 ROUNDS, CANDIDATES, PARENTS, GAMES, SHRINK = 14, 16, 5, 60, 0.96

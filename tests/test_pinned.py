@@ -12,7 +12,7 @@ import pytest
 import plyground
 from plyground.core.clock import Timer
 from plyground.core.threads import StopFlag
-from plyground.search.othello_endgame import Endgame
+from plyground.games.othello.endgame import Endgame
 
 NIM = f"{Path(__file__).parents[1] / 'examples' / 'nim.py'}:Nim"
 

@@ -12,7 +12,8 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from plyground.agents.two_player.alphabeta import AlphaBeta
+    from plyground.agents.agent import Agent, MoveValue
+    from plyground.agents.alphabeta import AlphaBeta
     from plyground.api.evaluating import evaluate
     from plyground.api.hints import Hint, MoveHint, hint
     from plyground.api.learners import pettingzoo_env, policy_agent
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from plyground.arena.matches.results import Match, Pairing
     from plyground.arena.records import Record
     from plyground.arena.results import Difference, Evaluation, Result
-    from plyground.core.agent import RESIGN, Agent, MoveValue
     from plyground.core.errors import (
         AgentError,
         ClusterError,
@@ -38,12 +38,13 @@ if TYPE_CHECKING:
         PositionError,
         SpecError,
     )
-    from plyground.games.g2048.game import State2048
-    from plyground.games.two_player import TwoPlayerState
+    from plyground.games.g2048.rules.game import State2048
     from plyground.learn.run import Training
     from plyground.report.reports import Report, write_report
     from plyground.report.reviews import Mistake, Review, ReviewedGame, review
     from plyground.report.studying import Comparison, Findings, Study
+    from plyground.rules.game import RESIGN
+    from plyground.rules.two_player import TwoPlayerState
     from plyground.studies.running import run_study
 
 __version__ = "0.1.0"
@@ -103,7 +104,7 @@ __all__ = [
 # The lightest come first, since each is imported until the name is found.
 _HOMES = (
     "core.errors",
-    "core.agent",
+    "agents.agent",
     "api.lookup",
     "catalog",
     "api.hints",

@@ -8,53 +8,53 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
-from plyground.adapters.engine import EngineRecipe
-from plyground.adapters.gtp import Gtp
 from plyground.adapters.openspiel import SpielGame
 from plyground.adapters.openspiel_bots import SpielBot
-from plyground.adapters.santorini_ai import SantoriniAi
-from plyground.agents.baselines import Greedy, Random
-from plyground.agents.best import Best, Record
+from plyground.agents import perfect_play as perfect
+from plyground.agents.agent import Entrant
+from plyground.agents.alphabeta import AlphaBeta, Heuristic
 from plyground.agents.builtin import TrainedRecipe
-from plyground.agents.chain import Chain
-from plyground.agents.classic_searches import Expectimax, Minimax, MonteCarlo
-from plyground.agents.evolved import Evolved
-from plyground.agents.forest import Forest
-from plyground.agents.ntuple import NTuple
-from plyground.agents.perfect import Perfect, solve_state
-from plyground.agents.snake import Snake
-from plyground.agents.two_player import perfect
-from plyground.agents.two_player.alphabeta import AlphaBeta, Heuristic
-from plyground.agents.two_player.best import BestSearch
-from plyground.agents.two_player.endgame import solve_othello
-from plyground.agents.two_player.five_rules import SomeRules
-from plyground.agents.two_player.learned import Classifier, Memory, SelfPlay
-from plyground.agents.two_player.mcts import TreeSearch
-from plyground.agents.two_player.network import Network
-from plyground.agents.two_player.random_player import RandomMoves
+from plyground.agents.engine import EngineRecipe
+from plyground.agents.learned import Classifier, Memory, SelfPlay
+from plyground.agents.mcts import TreeSearch
+from plyground.agents.network_search import BestSearch
+from plyground.agents.random_player import RandomMoves
 from plyground.agents.users import UserObject, UserSource
-from plyground.core.agent import Entrant
 from plyground.core.errors import SpecError, excerpt, unknown
-from plyground.core.game import Game
 from plyground.core.threads import StopFlag
 from plyground.core.user_code import literal_options, load_name, name_of, split_user_spec
-from plyground.games.g2048.game import Game2048, State2048
+from plyground.games.g2048.best.agent import Best, Record
+from plyground.games.g2048.classics.baselines import Greedy, Random
+from plyground.games.g2048.classics.chain.agent import Chain
+from plyground.games.g2048.classics.evolve.agent import Evolved
+from plyground.games.g2048.classics.evolve.method import Evolve
+from plyground.games.g2048.classics.forest.agent import Forest
+from plyground.games.g2048.classics.forest.method import FitForest
+from plyground.games.g2048.classics.searches import Expectimax, Minimax, MonteCarlo
+from plyground.games.g2048.classics.snake.agent import Snake
+from plyground.games.g2048.exact.agent import Perfect, solve_state
+from plyground.games.g2048.ntuple.agent import NTuple
+from plyground.games.g2048.ntuple.refine import Refinement
+from plyground.games.g2048.ntuple.td import TemporalDifference
+from plyground.games.g2048.rules.game import Game2048, State2048
+from plyground.games.othello.endgame_agent import solve_othello
 from plyground.games.othello.game import Othello
+from plyground.games.othello.gtp import Gtp
+from plyground.games.santorini.engine import SantoriniAi
 from plyground.games.santorini.game import Santorini
-from plyground.games.tictactoe import TicTacToe
-from plyground.games.two_player import TwoPlayerState
-from plyground.games.user.checking import check_first_move
-from plyground.games.user.game import Home, UserGame
+from plyground.games.santorini.heuristic_agent import SomeRules
+from plyground.games.santorini.rollout.agent import Network
+from plyground.games.santorini.rollout.method import Rollout
+from plyground.games.tictactoe.game import TicTacToe
 from plyground.learn.classifier import FitClassifier
-from plyground.learn.evolve import Evolve
-from plyground.learn.forest import FitForest
 from plyground.learn.memory import RememberWins
 from plyground.learn.nnue import FitNnue
-from plyground.learn.refine import Refinement
-from plyground.learn.rollout import Rollout
 from plyground.learn.run import Method
 from plyground.learn.selfplay import LearnBySelfPlay
-from plyground.learn.td import TemporalDifference
+from plyground.rules.game import Game
+from plyground.rules.two_player import TwoPlayerState
+from plyground.rules.user.checking import check_first_move
+from plyground.rules.user.game import Home, UserGame
 
 MAX_SPEC_CHARACTERS = 4096
 _Value = TypeVar("_Value")

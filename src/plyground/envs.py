@@ -9,6 +9,6 @@ __all__: list[str] = []
 
 load_extra("gymnasium", "gymnasium", "This environment needs Gymnasium").register(
     "Plyground/2048-v0",
-    entry_point="plyground.adapters.gymnasium_2048:Env2048",
-    vector_entry_point="plyground.adapters.gymnasium_2048:VectorEnv2048",
+    entry_point="plyground.games.g2048.environment:Env2048",
+    vector_entry_point="plyground.games.g2048.environment:VectorEnv2048",
 )

@@ -9,8 +9,8 @@ from two_player import random_game
 from plyground import FileError, SpecError, load_agent, match, train
 from plyground.core.models import load_arrays, save_arrays
 from plyground.learn import nnue_fitting, nnue_games
-from plyground.values.nnue import network_of, quantise
-from plyground.values.nnue_inputs import INPUTS, STAGES, symmetries
+from plyground.search.nnue import network_of, quantise
+from plyground.search.nnue_inputs import INPUTS, STAGES, symmetries
 
 METHOD = "nnue:nodes=30,round_games=400,width=32,test_games=10,uses=30"
 GAMES = pytest.mark.parametrize("game", ["santorini", "othello"])

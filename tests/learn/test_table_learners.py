@@ -7,9 +7,9 @@ import pytest
 from two_player import NIM, SMALL_NIM, Again, Endless, outcome, random_game
 
 from plyground import FileError, SpecError, hint, load_agent, load_state, match, train
+from plyground.agents.move_table import load_table
 from plyground.core.models import load_arrays, save_arrays
 from plyground.learn.classifier import FitClassifier, fit_forest
-from plyground.values.move_table import load_table
 
 
 @pytest.mark.parametrize("game", ["tictactoe", NIM, Again], ids=["ttt", "nim", "again"])

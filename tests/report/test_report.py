@@ -10,7 +10,7 @@ from commands import data, run
 
 import plyground
 from plyground import FileError, write_report
-from plyground.games.g2048.milestones import milestones
+from plyground.games.g2048.rules.milestones import milestones
 
 FORMATS = Path(__file__).parents[1] / "formats" / "v1"
 LABEL = "=<b>$\\x$"

@@ -13,8 +13,8 @@ from plyground.search.deepening import (
     SelectiveDeepening,
     plies_to_end,
 )
+from plyground.search.nnue import load_network, shipped_path
 from plyground.search.selective import TUNINGS, new_guide
-from plyground.values.nnue import load_network, shipped_path
 
 GAMES = pytest.mark.parametrize("game", ["santorini", "othello"])
 

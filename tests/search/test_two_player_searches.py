@@ -18,13 +18,13 @@ from two_player import (
 
 import plyground
 from plyground import AgentError, AlphaBeta, SpecError, hint, load_agent, load_state, solve
-from plyground.agents.two_player import endgame
 from plyground.core.clock import Timer
 from plyground.core.plain import plain
 from plyground.core.threads import StopFlag
-from plyground.games.board import PlainBoard
+from plyground.games.othello import endgame_agent as endgame
+from plyground.games.othello.heuristic import stable_discs
+from plyground.rules.board import PlainBoard
 from plyground.search import mcts, retrograde
-from plyground.values.othello import stable_discs
 
 SMALL_GAMES = pytest.mark.parametrize(
     "game", ["tictactoe", SMALL_NIM, Again], ids=["ttt", "nim", "again"]

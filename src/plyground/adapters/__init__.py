@@ -1,1 +1,1 @@
-"""Other programs as players."""
+"""Other libraries: Gymnasium, PettingZoo, OpenSpiel and Dask."""

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyground.adapters.openspiel import SpielGame
-from plyground.core.agent import Agent
+from plyground.agents.agent import Agent
+from plyground.agents.pairing import USUAL_MAX_MOVES
 from plyground.core.errors import GameError, IllegalMoveError, excerpt
-from plyground.core.pairing import USUAL_MAX_MOVES
 from plyground.core.seeding import Stream
-from plyground.games.g2048.rules import MOVES
-from plyground.games.user.text import fields_of
+from plyground.games.g2048.rules.kernel_rules import MOVES
+from plyground.rules.user.text import fields_of
 
 _SURVEYED = 5000  # Positions of a user's game.
 _FLOATS = float(np.finfo(np.float32).min), float(np.finfo(np.float32).max)

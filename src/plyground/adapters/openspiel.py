@@ -9,12 +9,11 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from plyground.core.agent import RESIGN
 from plyground.core.errors import GameError, SpecError, excerpt, unknown
 from plyground.core.extras import load_extra
-from plyground.core.playing import STEP_SEPARATOR
-from plyground.games.board import MAX_LEGAL_MOVES
-from plyground.games.two_player import TwoPlayerGame, TwoPlayerState
+from plyground.rules.board import MAX_LEGAL_MOVES
+from plyground.rules.game import RESIGN, STEP_SEPARATOR
+from plyground.rules.two_player import TwoPlayerGame, TwoPlayerState
 
 NAME, _START = "openspiel", "start"
 _TRUTHS = {"true": True, "false": False}

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from plyground.adapters.openspiel import SpielGame, load_pyspiel
+from plyground.agents.agent import Agent
 from plyground.agents.builtin import BuiltinRecipe
-from plyground.core.agent import Agent
+from plyground.agents.pairing import Preparing
 from plyground.core.errors import SpecError
 from plyground.core.options import option
-from plyground.core.pairing import Preparing
 from plyground.core.threads import StopFlag
-from plyground.games.two_player import check_unfinished
+from plyground.rules.two_player import check_unfinished
 
 _THEIR_NAMES = {"tictactoe": "tic_tac_toe", "othello": "othello"}
 _MOST_MEGABYTES, _SEEDS = 1000, 2**31

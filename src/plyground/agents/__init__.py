@@ -1,1 +1,1 @@
-"""Players: a value plus a search, or a set of rules."""
+"""Players for any game, users' own agents, and outside engines."""

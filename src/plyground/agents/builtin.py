@@ -8,8 +8,6 @@ from pathlib import Path
 from plyground.core.errors import SpecError, unknown
 from plyground.core.models import model_identity, model_path
 from plyground.core.options import Settings, option
-from plyground.games.g2048.boards import Size
-from plyground.games.g2048.game import Game2048
 
 TIME_LIMITS = (0.001, 3600)
 
@@ -50,10 +48,3 @@ def rules_left_out(without: str | None, known: Sequence[str]) -> set[str]:
         if name not in known:
             raise unknown("rule to leave out", name, known)
     return set(names)
-
-
-def check_model_size(model: str | None, size: Size, game: Game2048) -> None:
-    if size != game.shape:
-        raise SpecError(
-            f"The model {model} plays {size}, not {game.shape}. Name the game as 2048:size={size}."
-        )

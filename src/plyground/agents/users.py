@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from plyground.core.agent import Agent, FunctionAgent
+from plyground.agents.agent import Agent, FunctionAgent
 from plyground.core.errors import SpecError, describe_exception
 from plyground.core.threads import StopFlag
 from plyground.core.user_code import literal_options, load_name, name_of

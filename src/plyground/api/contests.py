@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from plyground import catalog
+from plyground.agents.agent import Entrant
 from plyground.api.lookup import load_state
-from plyground.core.agent import Entrant
 from plyground.core.errors import PositionError, SpecError
 from plyground.core.files import read_text_file
 from plyground.core.folder import Log, open_run
-from plyground.core.game import Game
+from plyground.rules.game import Game
 
 USUAL_GAMES = 100
 MAX_AGENTS = 100

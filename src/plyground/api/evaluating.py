@@ -5,18 +5,18 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from plyground.agents.agent import Entrant
+from plyground.agents.playing import USUAL_MAX_MOVES
 from plyground.api import contests
 from plyground.api.contests import MAX_AGENTS, MAX_GAMES, USUAL_GAMES
 from plyground.api.lookup import checked_seed, load_game_for
 from plyground.api.venues import Booking
 from plyground.arena import evaluation
 from plyground.arena.results import Evaluation
-from plyground.core.agent import Entrant
 from plyground.core.errors import SpecError
-from plyground.core.game import Game, SoloState
 from plyground.core.options import check_number
-from plyground.core.playing import USUAL_MAX_MOVES
 from plyground.core.threads import StopFlag, interruptible
+from plyground.rules.game import Game, SoloState
 
 MAX_MOVES = 10**8
 

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from plyground import catalog
+from plyground.agents.agent import Agent, Entrant, MoveValue, check_move
+from plyground.agents.pairing import Preparing
+from plyground.agents.playing import fault
 from plyground.api.lookup import checked_seed, load_state
-from plyground.core.agent import RESIGN, Agent, Entrant, MoveValue, check_move
 from plyground.core.errors import AgentError, GameError
-from plyground.core.game import State
 from plyground.core.notebook import Tabular, flat
-from plyground.core.pairing import Preparing
-from plyground.core.playing import fault
 from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag, interruptible
+from plyground.rules.game import RESIGN, State
 from plyground.search.deepening import plies_to_end
 
 

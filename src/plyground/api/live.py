@@ -13,8 +13,8 @@ from plyground import catalog
 from plyground.api.lookup import checked_seed, load_state
 from plyground.api.saved import SavedGame
 from plyground.core.errors import FileError, IllegalMoveError, PositionError, SpecError, excerpt
-from plyground.core.playing import STEP_SEPARATOR
 from plyground.core.seeding import INCREMENT, Stream, stream_seed
+from plyground.rules.game import STEP_SEPARATOR
 
 MAX_STEPS = 2_000_000
 _STEPS_A_LANDMARK = 256

@@ -6,12 +6,12 @@ A game and a state are typed `Any`, because the spec decides their classes.
 from typing import Any
 
 from plyground import catalog
-from plyground.core.agent import Agent
+from plyground.agents.agent import Agent
 from plyground.core.errors import SpecError
-from plyground.core.game import settle
 from plyground.core.options import check_number
 from plyground.core.seeding import Stream, stream_seed
 from plyground.core.threads import StopFlag
+from plyground.rules.game import settle
 
 
 def load_game(game: Any) -> Any:

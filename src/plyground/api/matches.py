@@ -6,6 +6,7 @@ from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
 
+from plyground.agents.pairing import USUAL_MAX_MOVES, prepared
 from plyground.api import contests
 from plyground.api.lookup import checked_seed, load_game_for
 from plyground.api.venues import Booking
@@ -15,7 +16,6 @@ from plyground.arena.matches.results import Match
 from plyground.arena.matches.seats import check_sendable
 from plyground.core.errors import PositionError, SpecError
 from plyground.core.options import check_number
-from plyground.core.pairing import USUAL_MAX_MOVES, prepared
 from plyground.core.threads import StopFlag, interruptible
 
 USUAL_SPRT_GAMES = 20_000

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from plyground import catalog
+from plyground.agents.pairing import USUAL_MAX_MOVES
 from plyground.api.lookup import checked_seed, load_game_for, load_state
 from plyground.core.errors import GameError, Interrupted
 from plyground.core.options import check_number
-from plyground.core.pairing import USUAL_MAX_MOVES
 from plyground.core.plain import plain
 from plyground.core.threads import StopFlag, interruptible
-from plyground.games.board import MAX_LEGAL_MOVES, PlainBoard
-from plyground.games.user.checking import find_faults
+from plyground.rules.board import MAX_LEGAL_MOVES, PlainBoard
+from plyground.rules.user.checking import find_faults
 from plyground.search import perft as counting
 
 MAX_CHECKED_GAMES = 10**5

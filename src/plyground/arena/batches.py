@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plyground.core.agent import Agent, Entrant
+from plyground.agents.agent import Agent, Entrant
+from plyground.agents.playing import BatchAgent, Deal, Playthrough, Terms, play_game
 from plyground.core.errors import AgentError
-from plyground.core.game import SoloState, settle
-from plyground.core.playing import BatchAgent, Deal, Playthrough, Terms, play_game
 from plyground.core.seeding import Stream, stream_seed
+from plyground.rules.game import SoloState, settle
 
 Watcher = Callable[[str, int, SoloState], None]
 _worker = threading.local()

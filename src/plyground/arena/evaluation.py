@@ -11,16 +11,16 @@ from typing import Any
 
 import numpy as np
 
+from plyground.agents.agent import Entrant
+from plyground.agents.playing import Playthrough, Terms
 from plyground.arena.batches import Batch, Played, Watcher, play_batch
 from plyground.arena.records import Record, read_records, record_entry
 from plyground.arena.results import Evaluation, Scoreboard, summarise
 from plyground.arena.workers import WIND_DOWN_SECONDS, next_batch_size, process_pool, thread_pool
-from plyground.core.agent import Entrant
 from plyground.core.errors import AgentError
 from plyground.core.folder import Log
-from plyground.core.game import SoloState
-from plyground.core.playing import Playthrough, Terms
 from plyground.core.threads import POLL_SECONDS, StopFlag
+from plyground.rules.game import SoloState
 
 KIND = "evaluation"
 _MAX_BATCH = 2000

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from plyground.agents.playing import Ending
 from plyground.core.folder import Log
-from plyground.core.game import Game, SoloState
-from plyground.core.playing import STEP_SEPARATOR, Ending
+from plyground.rules.game import STEP_SEPARATOR, Game, SoloState
 
 FORMAT_VERSION = 1
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from plyground.agents.playing import Ending, Playthrough
 from plyground.core.notebook import Tabular, flat
-from plyground.core.playing import Ending, Playthrough
 
 Interval = tuple[float | None, float | None]
 _ROW = np.dtype(

@@ -12,7 +12,6 @@ from plyground.api.hints import Adviser
 from plyground.api.live import LiveGame
 from plyground.api.saved import read_saved_game
 from plyground.cli.table_top import TableTop
-from plyground.core.agent import RESIGN
 from plyground.core.errors import (
     FileError,
     IllegalMoveError,
@@ -23,6 +22,7 @@ from plyground.core.errors import (
 )
 from plyground.core.files import read_text_file, replaced, reporting
 from plyground.core.threads import StopFlag
+from plyground.rules.game import RESIGN
 
 HUMAN = "human"
 _ARROWS = {key: key for key in ("up", "right", "down", "left")}

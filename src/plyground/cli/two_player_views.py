@@ -9,8 +9,8 @@ from plyground.api.hints import value_texts
 from plyground.api.live import status_of
 from plyground.cli.shell import View
 from plyground.cli.tables import table
-from plyground.core.agent import RESIGN
 from plyground.core.errors import some_of
+from plyground.rules.game import RESIGN
 
 if TYPE_CHECKING:
     from plyground import Hint, Solution

@@ -17,8 +17,8 @@ from plyground.cli import two_player_views
 from plyground.cli.board import draw_board
 from plyground.cli.shell import View
 from plyground.cli.tables import table
-from plyground.core.agent import RESIGN
 from plyground.core.figures import interval_text, share
+from plyground.rules.game import RESIGN
 
 if TYPE_CHECKING:
     from plyground import Evaluation, Hint, Result, Solution, Training

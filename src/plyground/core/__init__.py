@@ -1,1 +1,1 @@
-"""Protocols, errors, seeding, compilation and safe files. Nothing here knows a game."""
+"""Errors, options, seeding, compilation, threads, safe files and the run folder."""

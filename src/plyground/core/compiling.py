@@ -29,7 +29,7 @@ _Class = TypeVar("_Class", bound=type)
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINE_OPTIONS = _OPTIONS | {"forceinline": True}
 _METHOD_OPTIONS: dict[str, Any] = {"strict": False, "jit_options": _INLINE_OPTIONS}
-_LAYERS_WITH_KERNELS = ("core", "games", "values", "search", "agents", "learn")
+_LAYERS_WITH_KERNELS = ("core", "rules", "search", "agents", "learn", "games")
 _exposed_methods: set[str] = set()
 
 

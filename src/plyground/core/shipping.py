@@ -8,7 +8,6 @@ from pathlib import Path
 from plyground.core.errors import FileError
 from plyground.core.files import cache_folder, reporting
 
-WEIGHTS = Path(__file__).parents[1] / "weights"
 # Most of such a file is numbers that seldom repeat, so a long search for matches gains little.
 _FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": 2**12, "lc": 3, "lp": 1, "pb": 1}]
 

@@ -1,1 +1,1 @@
-"""Rules and notation."""
+"""One folder for each game, with all that is its own."""

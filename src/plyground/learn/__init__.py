@@ -1,1 +1,1 @@
-"""Training methods, and the run that they share."""
+"""The training run, and the methods that learn any game."""

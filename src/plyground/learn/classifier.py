@@ -12,6 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from plyground.agents.move_forest import MoveForest, features_of
+from plyground.agents.move_table import MoveTable
 from plyground.core.errors import SpecError
 from plyground.core.models import Arrays, save_arrays
 from plyground.core.options import option
@@ -20,8 +22,6 @@ from plyground.core.threads import StopFlag
 from plyground.learn.memory import MemoryTrainer, RememberWins
 from plyground.learn.run import MAX_GAMES
 from plyground.learn.table_games import Line, Position
-from plyground.values.move_forest import MoveForest, features_of
-from plyground.values.move_table import MoveTable
 
 MAX_NUMBERS = 2**27  # In the inputs, and in the trees: one for each node and each different move.
 _PREFIX = "forest_"

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from plyground.agents.two_player.learned import draw_move
+from plyground.agents.learned import draw_move
+from plyground.agents.move_table import table_arrays, table_of
 from plyground.core.models import Arrays, save_arrays
 from plyground.core.options import Settings, option
 from plyground.core.threads import StopFlag
 from plyground.learn import table_games
 from plyground.learn.run import MAX_GAMES, with_games
 from plyground.learn.table_games import Line, Position, TableTrainer
-from plyground.values.move_table import table_arrays, table_of
 
 _USUAL_LEARNING_GAMES = 30_000
 

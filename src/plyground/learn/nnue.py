@@ -21,8 +21,8 @@ from plyground.learn.crew import Crew
 from plyground.learn.nnue_fitting import Fitting
 from plyground.learn.nnue_games import Examples, Player, joined
 from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, with_games
-from plyground.values.nnue import MAX_WIDTH, network_of
-from plyground.values.nnue_inputs import INPUTS, STAGES
+from plyground.search.nnue import MAX_WIDTH, network_of
+from plyground.search.nnue_inputs import INPUTS, STAGES
 
 _PASS_MARK = 0.45  # Under a half, since a round gains less than a short match can show.
 _LATEST_SHARE = 0.8  # Of the positions kept after a round. So those of weak models soon go.

@@ -12,8 +12,8 @@ from plyground.core.models import Arrays
 from plyground.core.threads import StopFlag
 from plyground.learn.gradient import Descent
 from plyground.learn.nnue_games import Examples
-from plyground.values.nnue import quantise
-from plyground.values.nnue_inputs import STAGES, WORD_BITS, symmetries
+from plyground.search.nnue import quantise
+from plyground.search.nnue_inputs import STAGES, WORD_BITS, symmetries
 
 _BATCH, _STEPS_A_CALL = 512, 16
 _MEAN_STEPS = 2000

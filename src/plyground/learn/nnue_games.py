@@ -11,7 +11,8 @@ from plyground.core.clock import Timer
 from plyground.core.compiling import inlined, kernel
 from plyground.core.kernel_random import below, draw, fraction
 from plyground.core.threads import StopFlag
-from plyground.games.board import CALM, TacticalBoard
+from plyground.games.othello.endgame import Endgame
+from plyground.rules.board import CALM, TacticalBoard
 from plyground.search.alphabeta import (
     ABORTED,
     AGE,
@@ -24,10 +25,9 @@ from plyground.search.alphabeta import (
     Search,
     new_search,
 )
-from plyground.search.othello_endgame import Endgame
+from plyground.search.nnue import Nnue
+from plyground.search.nnue_inputs import DISCS_A_UNIT
 from plyground.search.selective import TUNINGS, Guide, new_guide, search_root
-from plyground.values.nnue import Nnue
-from plyground.values.nnue_inputs import DISCS_A_UNIT
 
 _TABLE_BITS = 14
 _OPENING_MOVES = (2, 9)  # A game begins with so many random moves.

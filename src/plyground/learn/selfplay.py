@@ -15,14 +15,14 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from plyground.agents.two_player.learned import top_move
+from plyground.agents.learned import top_move
+from plyground.agents.move_table import table_arrays, table_of
 from plyground.core.models import Arrays, save_arrays, shaped
 from plyground.core.options import Settings, option
 from plyground.core.threads import StopFlag
 from plyground.learn import table_games
 from plyground.learn.run import MAX_GAMES, with_games
 from plyground.learn.table_games import Line, Position, TableTrainer
-from plyground.values.move_table import table_arrays, table_of
 
 _DISCOUNT = 0.99  # So that a fast win and a slow loss are worth more.
 _TEST_GAMES = 100

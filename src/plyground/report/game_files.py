@@ -10,9 +10,9 @@ from typing import Any
 from plyground.api.saved import SavedGame, games_of_run, is_json, read_saved_games
 from plyground.core.errors import FileError, IllegalMoveError, PositionError, printable
 from plyground.core.files import read_limited, read_text_file, reporting
-from plyground.core.playing import STEP_SEPARATOR
 from plyground.games.othello.game import Othello
-from plyground.games.reading import numbered_lines
+from plyground.rules.game import STEP_SEPARATOR
+from plyground.rules.reading import numbered_lines
 
 _WTHOR_HEADER = struct.Struct("<4xI4xB3x")  # The number of games, and the board's side or 0 for 8.
 _WTHOR_GAME = struct.Struct("<2xHH2x60s")  # Two players' numbers, and moves as 10 * row + column.

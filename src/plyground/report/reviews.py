@@ -11,18 +11,19 @@ from pathlib import Path
 from typing import Any
 
 from plyground import catalog
+from plyground.agents.agent import Entrant
 from plyground.api import contests
 from plyground.api.hints import Adviser, Hint
 from plyground.api.live import LiveGame
 from plyground.api.lookup import load_game
 from plyground.api.saved import SavedGame
 from plyground.arena.workers import thread_pool
-from plyground.core.agent import RESIGN, Entrant
 from plyground.core.errors import FileError, Interrupted, SpecError
 from plyground.core.notebook import Tabular
 from plyground.core.options import check_number
 from plyground.core.threads import StopFlag, interruptible, worker_count
 from plyground.report.game_files import read_games
+from plyground.rules.game import RESIGN
 from plyground.search.deepening import plies_to_end
 
 # In the units of each game's `best`: discs, the chance of winning, and a result from -1 to 1.

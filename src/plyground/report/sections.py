@@ -15,9 +15,9 @@ from plyground.arena.matches.results import Match
 from plyground.arena.records import read_records
 from plyground.core.errors import printable
 from plyground.core.figures import elo_text, interval_text, share
-from plyground.core.playing import STEP_SEPARATOR
-from plyground.games.g2048.milestones import milestones
+from plyground.games.g2048.rules.milestones import milestones
 from plyground.report import plots
+from plyground.rules.game import STEP_SEPARATOR
 
 GAMES_FOLLOWED = 1000  # Of each agent, for the move at which each tile came.
 MOST_SERIES = 24

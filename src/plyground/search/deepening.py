@@ -8,7 +8,7 @@ import numpy as np
 from plyground.core.clock import Timer
 from plyground.core.plain import plain
 from plyground.core.threads import StopFlag
-from plyground.games.board import MAX_LEGAL_MOVES, PlainBoard, survey
+from plyground.rules.board import MAX_LEGAL_MOVES, PlainBoard, survey
 from plyground.search import alphabeta, selective
 from plyground.search.alphabeta import ABORTED, AGE, GAME, GUESSES, NODE_LIMIT, NODES, PROVEN, WIN
 

@@ -15,7 +15,7 @@ from plyground.core.clock import Deadline, is_late
 from plyground.core.compiling import inlined, kernel
 from plyground.core.intrinsics import is_set
 from plyground.core.kernel_random import below, draw
-from plyground.games.board import MAX_LEGAL_MOVES, Board, Moves
+from plyground.rules.board import MAX_LEGAL_MOVES, Board, Moves
 
 MAX_NODES = 2**22  # A full tree stops growing, and its leaves go on being sampled.
 MAX_PLIES = 1000  # Of the tree, and of a playout, which then counts as a draw.

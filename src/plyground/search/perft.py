@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from plyground.core.compiling import kernel
 from plyground.core.intrinsics import is_set
-from plyground.games.board import Board, Moves
+from plyground.rules.board import Board, Moves
 
 MAX_DEPTH = 100
 

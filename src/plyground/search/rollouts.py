@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from plyground.core.compiling import inlined
 from plyground.core.kernel_random import below, draw, fraction
-from plyground.games.board import Board, Moves
+from plyground.rules.board import Board, Moves
 from plyground.search.alphabeta import UNBOUNDED, WIN
 from plyground.search.mcts import MAX_PLIES
 

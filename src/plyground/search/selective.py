@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from plyground.core.compiling import inlined, kernel
 from plyground.core.intrinsics import prefetch
-from plyground.games.board import CALM, CAN_WIN, THREATENED, Moves, TacticalBoard, take_best
+from plyground.rules.board import CALM, CAN_WIN, THREATENED, Moves, TacticalBoard, take_best
 from plyground.search.alphabeta import (
     ABORTED,
     AT_LEAST,
@@ -34,7 +34,7 @@ from plyground.search.alphabeta import (
     shifted,
     write_line,
 )
-from plyground.values.board_value import BoardValue
+from plyground.search.board_value import BoardValue
 
 _HAIR = 1e-4  # The width of a window that only asks "better or not?".
 _LOGS = np.log(np.maximum(np.arange(512), 1))

@@ -12,9 +12,9 @@ from typing import Any
 
 from plyground.api.hints import Adviser, value_texts
 from plyground.api.live import LiveGame, status_of
-from plyground.core.agent import RESIGN
 from plyground.core.errors import IllegalMoveError, SpecError, printable
 from plyground.core.threads import StopFlag
+from plyground.rules.game import RESIGN
 from plyground.web.errors import Refusal
 from plyground.web.menu import Menu, kind_of
 from plyground.web.models import AgentMoves, Choice, GameView, HintView, MoveView

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from plyground import catalog
+from plyground.agents.agent import Entrant
 from plyground.api.runs import TRAINING
 from plyground.core import folder
-from plyground.core.agent import Entrant
 from plyground.core.errors import PlygroundError, SpecError, printable, unknown
 from plyground.core.threads import StopFlag
 from plyground.web.models import AgentEntry, Choice, GameEntry

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from plyground.core.folder import Log
-from plyground.core.game import Game, State
-from plyground.core.playing import STEP_SEPARATOR
+from plyground.rules.game import STEP_SEPARATOR, Game, State
 
 FORMAT_VERSION = 1
 Ending = Literal["over", "capped", "resigned", "illegal", "crashed", "overtime"]

@@ -17,19 +17,19 @@ from typing import Any
 
 import numpy as np
 
+from plyground.agents.agent import Entrant
+from plyground.agents.pairing import fingerprint
+from plyground.agents.playing import Terms
 from plyground.arena.matches import tables
 from plyground.arena.matches.elo import Sprt
 from plyground.arena.matches.records import ENDINGS, MatchRecord, read_match_records, record_entry
 from plyground.arena.matches.results import Match, Scoresheet, summarise
 from plyground.arena.matches.tables import Batch, Played
 from plyground.arena.workers import WIND_DOWN_SECONDS, next_batch_size, process_pool, thread_pool
-from plyground.core.agent import Entrant
 from plyground.core.errors import GameError
 from plyground.core.folder import Log
-from plyground.core.game import State
-from plyground.core.pairing import fingerprint
-from plyground.core.playing import Terms
 from plyground.core.threads import POLL_SECONDS, StopFlag
+from plyground.rules.game import State
 
 KIND = "match"
 _MAX_BATCH = 20_000

@@ -8,8 +8,10 @@ from typing import Any, Literal, Protocol
 
 import numpy as np
 
+from plyground.agents.agent import Entrant, check_move
+from plyground.agents.pairing import Preparing
+from plyground.agents.playing import fault
 from plyground.arena.workers import settle_in
-from plyground.core.agent import Entrant, check_move
 from plyground.core.errors import (
     AgentError,
     GameError,
@@ -17,12 +19,10 @@ from plyground.core.errors import (
     PlygroundError,
     describe_exception,
 )
-from plyground.core.game import State
-from plyground.core.pairing import Preparing
-from plyground.core.playing import fault
 from plyground.core.processes import kill_tree, packed, shield_from_ctrl_c
 from plyground.core.remote import COPIES
 from plyground.core.threads import POLL_SECONDS, StopFlag
+from plyground.rules.game import State
 
 Offence = Literal["illegal", "crashed", "overtime"]
 _GRACE_SECONDS = 0.25  # For the messages to and fro. The agent's own clock decides a close call.

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plyground.agents.agent import Entrant
+from plyground.agents.pairing import CAPPED, BatchPlayer, Deals, fingerprint, play_opening
+from plyground.agents.playing import Terms
 from plyground.arena.matches.records import ENDINGS, Ending
 from plyground.arena.matches.seats import ForfeitError, LocalSeat, ProcessSeat, Seat
-from plyground.core.agent import RESIGN, Entrant
 from plyground.core.errors import Interrupted
-from plyground.core.game import State
-from plyground.core.pairing import CAPPED, BatchPlayer, Deals, fingerprint, play_opening
-from plyground.core.playing import STEP_SEPARATOR, Terms
 from plyground.core.seeding import INCREMENT, mix, stream_seed
+from plyground.rules.game import RESIGN, STEP_SEPARATOR, State
 
 # `winner` is 0 for a draw. `moves`, `seconds` and `slowest` are of player 1 and player 2.
 ROW = np.dtype(

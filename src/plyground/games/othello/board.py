@@ -7,7 +7,7 @@ import numpy as np
 from plyground.core.compiling import inlined, with_methods
 from plyground.core.intrinsics import count_bits, nth_bit
 from plyground.core.kernel_random import digest_of
-from plyground.games.board import CALM, Moves, fill_bits
+from plyground.rules.board import CALM, Moves, fill_bits
 
 CELLS = 64
 PASS = 64

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from plyground.core.errors import IllegalMoveError, PositionError
-from plyground.games import reading
 from plyground.games.othello.board import CELLS, OthelloBoard
-from plyground.games.two_player import BuiltinGame, BuiltinState
+from plyground.rules import reading
+from plyground.rules.two_player import BuiltinGame, BuiltinState
 
 _NAMES = [*(f"{column}{row}" for row in "12345678" for column in "abcdefgh"), "pass"]
 _PASSES = ("pass", "pa", "ps")

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from plyground.core.errors import PositionError, excerpt
-from plyground.games import reading
 from plyground.games.santorini.board import (
     CELLS,
     DISTANCES,
@@ -18,7 +17,8 @@ from plyground.games.santorini.board import (
     pack_move,
     unpack_move,
 )
-from plyground.games.two_player import BuiltinGame, BuiltinState
+from plyground.rules import reading
+from plyground.rules.two_player import BuiltinGame, BuiltinState
 
 _NAMES = [f"{column}{row}" for row in "54321" for column in "ABCDE"]
 _HEIGHTS = {str(level): level for level in range(5)}

@@ -1,0 +1,86 @@
+"""What a player is, and the recipe from which each worker builds its own."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from plyground.core.errors import AgentError, excerpt, some_of
+from plyground.core.threads import StopFlag
+from plyground.rules.game import RESIGN, State
+
+
+@dataclass(frozen=True)
+class MoveValue:
+    """An agent's opinion of a move: more is better for the mover, in the unit `reason` names.
+
+    `cells` are the cells that the reason speaks of, in order, as (row, column) counted from 0.
+    `line` is the play that a search expects, beginning with this move. `chance` is the exact chance
+    of reaching the goal that the reason names, if a table knows it.
+    """
+
+    move: str
+    value: float | None
+    reason: str = ""
+    cells: Sequence[tuple[int, int]] = ()
+    line: Sequence[str] = ()
+    chance: float | None = None
+
+
+class Agent(ABC):
+    """A player. One instance plays one game at a time, so it may keep state between moves."""
+
+    def reset(self, seed: int) -> None:  # noqa: B027
+        """Begin a new game. Draw any randomness from `seed`, so that the game repeats."""
+
+    @abstractmethod
+    def choose(self, state: Any) -> str:
+        """Return one of `state.legal_moves`, or `RESIGN`."""
+
+    def analyse(self, state: Any) -> list[MoveValue]:
+        """Every legal move, best first. By default the chosen move leads and none has a value."""
+        chosen = check_move(state, self.choose(state))
+        others = [MoveValue(move, None) for move in state.legal_moves if move != chosen]
+        return [MoveValue(chosen, None, "chosen by the agent"), *others]
+
+
+class FunctionAgent(Agent):
+    """A plain function from state to move."""
+
+    def __init__(self, function: Callable[[Any], str]) -> None:
+        self._function = function
+
+    def choose(self, state: Any) -> str:
+        return self._function(state)
+
+
+class Recipe(Protocol):
+    """A picklable way to build an agent."""
+
+    @property
+    def compiled(self) -> bool:
+        """True for built-in agents, which run in threads. Users' code runs in processes."""
+
+    @property
+    def identity(self) -> str:
+        """Text that changes when the agent would play differently, as far as can be told."""
+
+    def build(self, game: Any, stop: StopFlag) -> Agent:
+        """An agent ready to play `game`, which gives up its search when `stop` is set."""
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A recipe, and the name that it goes by in results."""
+
+    label: str
+    recipe: Recipe
+
+
+def check_move(state: State, answer: object) -> str:
+    """An agent's answer as a legal move or a resignation. Raises `AgentError`."""
+    move = state.spell(answer)
+    if not isinstance(move, str) or (move != RESIGN and move not in state.legal_moves):
+        legal = some_of(state.legal_moves)
+        raise AgentError(f"returned the illegal move {excerpt(answer)} (legal: {legal})")
+    return move

@@ -1,0 +1,110 @@
+"""The agent `mcts`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from plyground.agents.agent import Agent, MoveValue
+from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
+from plyground.agents.search_agent import verdict_text
+from plyground.core.clock import Timer
+from plyground.core.options import option
+from plyground.core.plain import plain
+from plyground.core.threads import StopFlag
+from plyground.rules.board import PlainBoard
+from plyground.rules.two_player import check_unfinished
+from plyground.search import mcts
+
+MAX_SIMULATIONS = 10**9
+_USUAL_SIMULATIONS, _USUAL_PLAIN_SIMULATIONS = 10_000, 500
+_LEAST_VISITS_IN_A_LINE = 10
+
+
+@dataclass(frozen=True)
+class TreeSearch(BuiltinRecipe):
+    """Monte Carlo tree search with random playouts, which proves wins and losses where it can."""
+
+    simulations: int | None = option(
+        None, "Playouts a move. Default: 10,000, or 500 in your own game.", (1, MAX_SIMULATIONS)
+    )
+    time: float | None = option(None, "Seconds a move.", TIME_LIMITS)
+    exploration: float = option(1.4, "UCT's constant, for results from -1 to 1.", (0, 100))
+
+    def build(self, game: Any, stop: StopFlag) -> Agent:
+        return TreeAgent(self, game, stop)
+
+
+class TreeAgent(Agent):
+    def __init__(self, recipe: TreeSearch, game: Any, stop: StopFlag) -> None:
+        usual = _USUAL_SIMULATIONS if game.compiled else _USUAL_PLAIN_SIMULATIONS
+        self._simulations = recipe.simulations or (MAX_SIMULATIONS if recipe.time else usual)
+        self._game, self._seconds, self._timeout = game, recipe.time, Timer()
+        self.tree = mcts.new_tree(stop.array, self._timeout.array, float(recipe.exploration))
+        if game.compiled:
+            mcts.grow(self.tree, game.start().board, 0)  # So that no clock counts compiling.
+
+    def reset(self, seed: int) -> None:
+        self.tree.streams[0] = seed % 2**64
+
+    def choose(self, state: Any) -> str:
+        check_unfinished(state, self._game)
+        if len(state.legal_moves) == 1:
+            return str(state.legal_moves[0])
+        return self._name(state, self._search(state)[0])
+
+    def analyse(self, state: Any) -> list[MoveValue]:
+        if state.over:
+            return []
+        values = []
+        for child in self._search(state):
+            move, mean = self._name(state, child), _mean(child, self.tree.nodes[mcts.ROOT])
+            if child["plies"] != mcts.UNPROVEN:
+                reason = verdict_text(mean or 0, int(child["plies"]) + 1)
+            else:
+                reason = f"mean result of {child['visits']:,} playouts, from -1 to 1"
+                if capped := self.tree.counts[mcts.CAPPED]:
+                    reason += f" ({capped:,} in all were cut short, and count as draws)"
+            values.append(MoveValue(move, mean, reason, line=self._line(state, child)))
+        return values
+
+    def _search(self, state: Any) -> list[Any]:
+        check_unfinished(state, self._game)
+        with self._timeout.running(self._seconds):
+            if self._game.compiled:
+                mcts.grow(self.tree, state.board, self._simulations)
+            else:
+                plain(mcts).grow(self.tree, PlainBoard(state), self._simulations)
+        return self._ranked(self.tree.nodes[mcts.ROOT])
+
+    def _ranked(self, parent: Any) -> list[Any]:
+        """Fast wins, then the most visited, then slow losses."""
+
+        def merit(child: Any) -> tuple[float, float, float]:
+            mean, plies = _mean(child, parent) or 0.0, int(child["plies"])
+            if plies != mcts.UNPROVEN and mean:
+                return mean, -mean * plies, 0
+            return 0, int(child["visits"]), mean
+
+        first = int(parent["first_child"])
+        return sorted(self.tree.nodes[first : first + int(parent["children"])], key=merit)[::-1]
+
+    def _name(self, state: Any, child: Any) -> str:
+        code = int(child["move"])
+        return str(self._game.move_name(code) if self._game.compiled else state.legal_moves[code])
+
+    def _line(self, state: Any, node: Any) -> tuple[str, ...]:
+        line = [self._name(state, node)]
+        while node["children"]:
+            node = self._ranked(node)[0]
+            if node["plies"] == mcts.UNPROVEN and node["visits"] < _LEAST_VISITS_IN_A_LINE:
+                break
+            state = state.play(line[-1])
+            line.append(self._name(state, node))
+        return tuple(line)
+
+
+def _mean(child: Any, parent: Any) -> float | None:
+    """For the parent's mover. None if nothing is known."""
+    mover, visits = int(parent["mover"]), int(child["visits"])
+    if child["plies"] != mcts.UNPROVEN:
+        return float(mover * int(child["result"]))
+    return mover * int(child["total"]) / visits if visits else None

@@ -1,0 +1,105 @@
+"""Exact play: the agent `perfect`, `best` in a small game, and the solvers behind `solve`."""
+
+import contextlib
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from plyground.agents.agent import Agent, MoveValue
+from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
+from plyground.agents.levels import SMALL_GAME_SLIPS, Slipping, level_option
+from plyground.agents.mcts import TreeSearch
+from plyground.agents.pairing import Preparing
+from plyground.agents.search_agent import verdict_text
+from plyground.core.errors import Interrupted, SpecError
+from plyground.core.options import option
+from plyground.core.seeding import Stream
+from plyground.core.threads import StopFlag
+from plyground.games.santorini.five_rules import FiveRules
+from plyground.rules.two_player import check_unfinished
+from plyground.search.deepening import Deepening, Limits
+from plyground.search.retrograde import TooLargeError, Verdict, solve_from
+
+MAX_PROOF_NODES = 100_000_000
+_QUICKLY_SOLVED = 10_000  # Positions.
+
+
+@dataclass(frozen=True)
+class PerfectPlay(BuiltinRecipe):
+    """Never a mistake: the fastest win, or a draw, or the slowest loss. Small games only."""
+
+    def build(self, game: Any, stop: StopFlag) -> Agent:
+        return _PerfectAgent(game, stop, {})
+
+
+@dataclass(frozen=True)
+class BestOfSmallGame(BuiltinRecipe):
+    """perfect if the game has at most 10,000 positions, and otherwise mcts."""
+
+    time: float | None = option(None, "Seconds a move, for mcts.", TIME_LIMITS)
+    level: int | None = level_option()
+
+    def build(self, game: Any, stop: StopFlag) -> Agent:
+        agent = self._at_full_strength(game, stop)
+        return Slipping(game, agent, SMALL_GAME_SLIPS[self.level - 1]) if self.level else agent
+
+    def _at_full_strength(self, game: Any, stop: StopFlag) -> Agent:
+        with contextlib.suppress(TooLargeError):
+            return _PerfectAgent(game, stop, solve_from(game.start(), stop, _QUICKLY_SOLVED))
+        return TreeSearch(time=self.time).build(game, stop)
+
+
+class _PerfectAgent(Preparing):
+    """It solves from each position that is new to it, and draws lots among equal moves."""
+
+    def __init__(self, game: Any, stop: StopFlag, verdicts: dict[str, Verdict]) -> None:
+        self._game, self._stop, self._verdicts, self._stream = game, stop, verdicts, Stream(0)
+
+    def reset(self, seed: int) -> None:
+        self._stream = Stream(seed)
+
+    def prepare(self, state: Any) -> None:
+        if str(state) not in self._verdicts:
+            self._verdicts |= solve_from(state, self._stop)
+
+    def choose(self, state: Any) -> str:
+        check_unfinished(state, self._game)
+        return self._ranked(state)[0][0]
+
+    def analyse(self, state: Any) -> list[MoveValue]:
+        return [
+            MoveValue(move, result, verdict_text(result, plies))
+            for move, result, plies in self._ranked(state)
+        ]
+
+    def _ranked(self, state: Any) -> list[tuple[str, float, int]]:
+        self.prepare(state)
+        moves = []
+        for move in state.legal_moves:
+            winner, plies = self._verdicts[str(state.play(move))]
+            result = 0.0 if winner is None else 1.0 if winner == state.to_move else -1.0
+            moves.append((move, result, plies + 1))
+        return sorted(moves, key=lambda m: (-m[1], m[1] * m[2], self._stream.draw()))
+
+
+def solve_small_game(state: Any, stop: StopFlag) -> tuple[float, str | None]:
+    """1, 0 or -1 for the side to move, and a best move."""
+    if state.over:
+        return float(state.final_result), None
+    best = _PerfectAgent(state.game, stop, {}).analyse(state)[0]
+    return best.value or 0.0, best.move
+
+
+def solve_santorini(state: Any, stop: StopFlag) -> tuple[float, str | None]:
+    """1 or -1 for the side to move, and a best move."""
+    if state.over:
+        return float(state.final_result), None
+    found = Deepening(FiveRules(), Limits(nodes=MAX_PROOF_NODES), stop, compiled=True).run(state)
+    if stop:
+        raise Interrupted(None)
+    if not found.exact:
+        raise SpecError(
+            f"This position is too large to solve: {MAX_PROOF_NODES:,} positions, to a depth of "
+            f"{found.depth} plies, show no forced win. Ask for a hint instead."
+        )
+    return math.copysign(1, found.moves[0].score), found.moves[0].move

@@ -1,0 +1,72 @@
+"""What the agents that deepen a search share: their limits, and how they choose and explain."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from plyground.agents.agent import Agent, MoveValue
+from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
+from plyground.core.options import option
+from plyground.core.seeding import Stream
+from plyground.rules.two_player import check_unfinished
+from plyground.search.alphabeta import MAX_DEPTH
+from plyground.search.deepening import EVERY_MOVE, Deepening, Findings, Limits, plies_to_end
+
+DEPTH_LIMITS, NODE_LIMITS = (1, MAX_DEPTH), (1, 10**12)
+# From a score to the value that a hint shows, and what that value is if nothing is proven.
+Meaning = Callable[[float], tuple[float, str]]
+
+
+@dataclass(frozen=True)
+class SearchRecipe(BuiltinRecipe):
+    depth: int | None = option(None, "Plies to look ahead, at most.", DEPTH_LIMITS)
+    time: float | None = option(None, "Seconds a move.", TIME_LIMITS)
+    nodes: int | None = option(None, "Positions to look at for a move.", NODE_LIMITS)
+
+    def limits(self, usual_nodes: int) -> Limits:
+        nodes = self.nodes or (None if self.depth or self.time else usual_nodes)
+        return Limits(self.depth or MAX_DEPTH, self.time, nodes)
+
+
+class SearchAgent(Agent):
+    """It draws lots among the moves whose score is less than `window` behind the best."""
+
+    def __init__(self, game: Any, search: Deepening, meaning: Meaning, window: float = 0) -> None:
+        self._game, self._search, self._meaning, self._window = game, search, meaning, window
+        self._stream = Stream(0)
+        search.prepare(game.start())
+
+    def reset(self, seed: int) -> None:
+        self._search.forget()
+        self._stream = Stream(seed)
+
+    def choose(self, state: Any) -> str:
+        check_unfinished(state, self._game)
+        if len(state.legal_moves) == 1:
+            return str(state.legal_moves[0])
+        near = self._search.run(state, self._window).moves
+        return near[self._stream.below(len(near))].move
+
+    def analyse(self, state: Any) -> list[MoveValue]:
+        if state.over:
+            return []
+        check_unfinished(state, self._game)
+        found = self._search.run(state, EVERY_MOVE)
+        return [
+            MoveValue(move, self._meaning(score)[0], self._reason(score, found), line=line)
+            for move, score, line in found.moves
+        ]
+
+    def _reason(self, score: float, found: Findings) -> str:
+        if plies := plies_to_end(score):
+            return verdict_text(score, plies)
+        if found.exact:
+            return verdict_text(0, 0)
+        return self._meaning(score)[1].replace("{depth}", str(found.depth))
+
+
+def verdict_text(result: float, plies: int) -> str:
+    """A proven result for the mover, whose own move is the first of the `plies`."""
+    if result == 0:
+        return "draws"
+    return f"{'wins' if result > 0 else 'loses'} {'at once' if plies == 1 else f'in {plies} plies'}"

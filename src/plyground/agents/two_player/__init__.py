@@ -1,1 +1,0 @@
-"""Players of the games for two."""

@@ -1,0 +1,1 @@
+"""The recommended players: a network's search joined to the endgame tables."""

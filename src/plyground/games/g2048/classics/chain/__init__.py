@@ -1,0 +1,1 @@
+"""Rules of thumb that grow a chain of tiles from a corner."""

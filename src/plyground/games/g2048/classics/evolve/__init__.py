@@ -1,0 +1,1 @@
+"""Small networks, bred by a genetic algorithm."""

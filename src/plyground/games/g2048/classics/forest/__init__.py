@@ -1,0 +1,1 @@
+"""A regressor fitted to random games."""

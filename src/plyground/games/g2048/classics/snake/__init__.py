@@ -1,0 +1,1 @@
+"""A score along a winding path."""

@@ -1,0 +1,1 @@
+"""Exact tables for 4x4 positions whose large tiles stand still."""

@@ -1,0 +1,1 @@
+"""Perfect play on boards of up to 3x3."""

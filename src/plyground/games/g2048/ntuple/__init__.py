@@ -1,0 +1,1 @@
+"""N-tuple networks: their values, files, training and agent."""

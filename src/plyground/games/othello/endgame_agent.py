@@ -1,0 +1,90 @@
+"""Exact Othello: `solve`, and the last moves of `best`."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from plyground.agents.agent import Agent, MoveValue
+from plyground.core.clock import Timer
+from plyground.core.errors import Interrupted, SpecError
+from plyground.core.threads import StopFlag
+from plyground.games.othello.endgame import Endgame
+from plyground.rules.two_player import check_unfinished
+from plyground.search.deepening import Limits
+
+MAX_EMPTY_CELLS = 30
+_PLAYING_TABLE_BITS, _SOLVING_TABLE_BITS = 20, 23
+# The solver tells a win from a loss in about _GROWTH ** (empty cells) positions.
+_GROWTH, _NODES_A_SECOND = 2.0, 15_000_000
+_SOLVER_NODES_A_NODE = 4  # Its positions cost less than those of alpha-beta.
+_SEARCH_SHARE = 0.2  # Of the budget: for a move to fall back on if the solver does not finish.
+
+
+def solve_othello(state: Any, stop: StopFlag) -> tuple[float, str | None]:
+    """The final disc difference for the side to move, and a best move."""
+    if state.over:
+        return float(state.final_result), None
+    if _empty_cells(state) > MAX_EMPTY_CELLS:
+        raise SpecError(
+            f"This position is too large to solve: it has {_empty_cells(state)} empty cells, "
+            f"and the limit is {MAX_EMPTY_CELLS}. Ask for a hint instead."
+        )
+    bits = min(_empty_cells(state) + 2, _SOLVING_TABLE_BITS)
+    bounds = Endgame(bits, stop, Timer()).solve(state.board)
+    if stop:
+        raise Interrupted(None)
+    return float(bounds.low), state.game.move_name(bounds.move)
+
+
+class EndgameAgent(Agent):
+    """It searches as `searcher` would, until the limits allow the game to be solved."""
+
+    def __init__(
+        self, game: Any, searcher: Callable[[Limits], Agent], limits: Limits, stop: StopFlag
+    ) -> None:
+        depth, self._seconds, nodes = limits
+        self._game, self._timeout = game, Timer()
+        self._nodes = nodes and nodes * _SOLVER_NODES_A_NODE
+        affordable = min(self._nodes or math.inf, (self._seconds or math.inf) * _NODES_A_SECOND)
+        self._reach = min(depth, math.log(affordable, _GROWTH))
+        seconds = self._seconds and self._seconds * _SEARCH_SHARE
+        self._search = searcher(limits)
+        self._fallback = searcher(
+            Limits(depth, seconds, nodes and math.ceil(nodes * _SEARCH_SHARE))
+        )
+        self._solver = Endgame(_PLAYING_TABLE_BITS, stop, self._timeout)
+
+    def reset(self, seed: int) -> None:
+        self._search.reset(seed)
+        self._fallback.reset(seed)
+
+    def choose(self, state: Any) -> str:
+        check_unfinished(state, self._game)
+        if len(state.legal_moves) == 1 or _empty_cells(state) > self._reach:
+            return self._search.choose(state)
+        with self._solving():
+            low, high, move = self._solver.solve(state.board)
+        if move is not None and (low == high or low >= 0):
+            return str(self._game.move_name(move))
+        return self._fallback.choose(state)
+
+    def analyse(self, state: Any) -> list[MoveValue]:
+        if state.over or _empty_cells(state) > self._reach:
+            return self._search.analyse(state)
+        with self._solving():
+            solved = {
+                move: self._solver.solve(state.play(move).board) for move in state.legal_moves
+            }
+        if any(low < high for low, high, _ in solved.values()):
+            return self._fallback.analyse(state)
+        reason = "the final disc difference, with best play"
+        values = [MoveValue(move, 0.0 - bounds.low, reason) for move, bounds in solved.items()]
+        return sorted(values, key=lambda value: -(value.value or 0))
+
+    def _solving(self) -> Any:
+        self._solver.begin(self._nodes)
+        return self._timeout.running(self._seconds and self._seconds * (1 - _SEARCH_SHARE))
+
+
+def _empty_cells(state: Any) -> int:
+    return int(64 - sum(state.score))

@@ -1,0 +1,1 @@
+"""Max Berner's network, trained on the results of playing games out."""
