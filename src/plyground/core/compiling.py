@@ -9,19 +9,16 @@ counters on shared arrays would make threads wait for each other.
 """
 
 import functools
-import hashlib
 import inspect
-import logging
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import filelock
 import numba
-from numba.core import config, event, types
+from numba.core import types
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import overload_method, register_jitable
 
-from plyground.core.files import cache_folder
+from plyground.core.kernel_cache import KernelCache
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Class = TypeVar("_Class", bound=type)
@@ -29,39 +26,15 @@ _Class = TypeVar("_Class", bound=type)
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINE_OPTIONS = _OPTIONS | {"forceinline": True}
 _METHOD_OPTIONS: dict[str, Any] = {"strict": False, "jit_options": _INLINE_OPTIONS}
-_LAYERS_WITH_KERNELS = ("core", "rules", "search", "agents", "learn", "games")
-_exposed_methods: set[str] = set()
-
-
-@functools.cache
-def _kernel_folder() -> Path:
-    """Numba misses edits to a callee in another file, so the folder is named for all of them."""
-    digest = hashlib.sha256(numba.__version__.encode())
-    for layer in _LAYERS_WITH_KERNELS:
-        for source in sorted((Path(__file__).parents[1] / layer).rglob("*.py")):
-            digest.update(source.read_bytes())
-    return cache_folder() / "kernels" / digest.hexdigest()[:16]
+_overloaded_names: set[str] = set()
+_marked_methods: set[tuple[type, str]] = set()
 
 
 def kernel(function: _Function) -> _Function:
     """Compile on first call, cache on disk, and run without the GIL."""
-    settings: Any = config
-    # Numba reads the folder as it decorates. Restoring it leaves other libraries' caches alone.
-    previous, settings.CACHE_DIR = settings.CACHE_DIR, str(_kernel_folder())
-    try:
-        compiler = numba.njit(cache=True, nogil=True, **_OPTIONS)
-        dispatcher: Any = compiler(function)
-    finally:
-        settings.CACHE_DIR = previous
-    cache = dispatcher._cache
-    cache.save_overload = functools.partial(_save_alone, cache.save_overload)
+    dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher._cache = KernelCache(function)
     return cast(_Function, dispatcher)
-
-
-def _save_alone(save: Callable[..., None], *arguments: Any) -> None:
-    """Two processes that saved at once could give one file's name to two different signatures."""
-    with filelock.FileLock(_kernel_folder() / ".lock"):
-        save(*arguments)
 
 
 def inlined(function: _Function) -> _Function:
@@ -73,32 +46,36 @@ def inlined(function: _Function) -> _Function:
 def with_methods(cls: _Class) -> _Class:
     """Let kernels call a NamedTuple's public methods. One name has one signature everywhere."""
     for name, method in vars(cls).items():
-        if inspect.isfunction(method) and name[0] != "_" and name not in _exposed_methods:
-            _exposed_methods.add(name)
-            _expose(name, method)
+        if inspect.isfunction(method) and name[0] != "_":
+            _marked_methods.add((cls, name))
+            if name not in _overloaded_names:
+                _overloaded_names.add(name)
+                _overload(name, method)
     return cls
 
 
-def _expose(name: str, example: Callable[..., Any]) -> None:
+def _hidden(name: str) -> str:
+    """Numba overloads a method on every NamedTuple at once, so use a name that no code can say."""
+    return f"plyground {name}"
+
+
+def _overload(name: str, example: Callable[..., Any]) -> None:
     @functools.wraps(example)
     def find(self: Any, *arguments: Any) -> Any:
         return vars(self.instance_class).get(name)
 
-    overload_method(types.BaseNamedTuple, name, **_METHOD_OPTIONS)(find)
+    overload_method(types.BaseNamedTuple, _hidden(name), **_METHOD_OPTIONS)(find)
 
 
-class _CompilingNotice(event.Listener):
-    """Says, once, why the first run is slow. A kernel found in the cache raises no event."""
+class _MarkedMethods(AttributeTemplate):
+    """Leads from a method's name to its overload, for the classes of `with_methods` alone."""
 
-    given = False
+    key = types.BaseNamedTuple
 
-    def on_start(self, started: Any) -> None:
-        if not self.given and started.data["dispatcher"].__module__.startswith("plyground."):
-            self.given = True
-            logging.getLogger(__name__).info("Compiling for this machine. Later runs skip this.")
-
-    def on_end(self, ended: Any) -> None:
-        pass
+    def generic_resolve(self, owner: Any, name: str) -> Any:
+        if (owner.instance_class, name) not in _marked_methods:
+            return None
+        return self.context.resolve_getattr(owner, _hidden(name))
 
 
-event.register("numba:compile", _CompilingNotice())
+infer_getattr(_MarkedMethods)
