@@ -72,7 +72,7 @@ class _MarkedMethods(AttributeTemplate):
 
     key = types.BaseNamedTuple
 
-    def generic_resolve(self, owner: Any, name: str) -> Any:
+    def generic_resolve(self, owner: Any, name: str) -> Any:  # type: ignore[override]
         if (owner.instance_class, name) not in _marked_methods:
             return None
         return self.context.resolve_getattr(owner, _hidden(name))
