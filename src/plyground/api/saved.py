@@ -12,6 +12,7 @@ from plyground.arena import records
 from plyground.arena.matches.records import MatchRecord, match_record_of
 from plyground.core.errors import FileError, SpecError, excerpt, printable, some_of
 from plyground.core.files import header, read_header
+from plyground.rules.stoppage import Stoppage
 
 FORMAT_VERSION = 1
 _KIND = "game"
@@ -31,7 +32,7 @@ class SavedGame:
     """The first four are as in a `Record`. `seed` gives the tiles if the game goes on, unless it
     is played elsewhere, with `assist`. `players` are labels.
 
-    `number` and `opening` are those of a run's record, and are not saved.
+    `number`, `opening` and `stoppage` are those of a run's record, and are not saved.
     """
 
     game: str
@@ -43,6 +44,7 @@ class SavedGame:
     players: Sequence[str] = ()
     number: int | None = None
     opening: int = 0
+    stoppage: Stoppage | None = None
 
     def check_game(self, rules: Any, path: Path) -> None:
         """Plain 2048 stands for every size."""
@@ -130,4 +132,13 @@ def _of_record(record: records.Record | MatchRecord) -> SavedGame:
         players=tuple(map(printable, players)),
         number=record.number,
         opening=opening,
+        stoppage=_stoppage_of(record),
     )
+
+
+def _stoppage_of(record: records.Record | MatchRecord) -> Stoppage | None:
+    if record.ending == "over":
+        return None
+    if isinstance(record, MatchRecord):
+        return Stoppage(record.ending, record.winner, record.fault and printable(record.fault))
+    return Stoppage(record.ending)

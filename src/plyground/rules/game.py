@@ -30,6 +30,13 @@ class State(Protocol):
     @property
     def winner(self) -> int | None: ...
 
+    @property
+    def end_reason(self) -> str:
+        """A sentence on why the game is over. Empty if it is not, or if the rules do not say."""
+
+    def objection(self, move: str) -> str:
+        """A clause on why a move that a person gave in an unfinished game is not legal."""
+
     def play(self, move: str) -> Self:
         """The state after a legal move. Raises `IllegalMoveError`."""
 

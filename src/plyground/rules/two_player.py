@@ -39,6 +39,11 @@ class TwoPlayerState(ABC):
         return not self.legal_moves
 
     @property
+    def end_reason(self) -> str:
+        """A sentence on why the game is over. Empty if it is not, or if the rules do not say."""
+        return ""
+
+    @property
     def score(self) -> Any:
         return None
 
@@ -79,7 +84,8 @@ class TwoPlayerState(ABC):
         names = self.game.player_names
         if self.to_move:
             return f"{names[self.to_move - 1]} to move"
-        return f"{names[self.winner - 1]} has won" if self.winner else "A draw"
+        result = f"{names[self.winner - 1]} has won" if self.winner else "A draw"
+        return f"{result}. {self.end_reason}" if self.end_reason else result
 
 
 class TwoPlayerGame(ABC):

@@ -49,6 +49,18 @@ class OthelloState(BuiltinState):
         black = {1: CELLS - white, 2: black, None: CELLS // 2}[self.winner]
         return black, CELLS - black
 
+    @property
+    def end_reason(self) -> str:
+        if not self.over:
+            return ""
+        fewer, more = sorted((discs % 2**CELLS).bit_count() for discs in self._discs)
+        count = f"{more} discs to {fewer}" if self.winner else f"{more} discs each"
+        if not (empty := CELLS - more - fewer):
+            return f"The board is full, with {count}."
+        cells = f"{empty} empty cells, which count" if empty > 1 else "1 empty cell, which counts"
+        whose = "for the winner" if self.winner else "half for each side"
+        return f"Neither side can move: {count}, and {cells} {whose}."
+
     def _cells(self) -> list[list[tuple[str, str]]]:
         discs = "", "\N{MEDIUM BLACK CIRCLE}", "\N{MEDIUM WHITE CIRCLE}"
         return [[(discs[player], "#7fc48f") for player in row] for row in self.rows]
@@ -67,6 +79,8 @@ class OthelloState(BuiltinState):
             return "a move is a cell, from a1 to h8, or pass"
         if name == "pass":
             return "a side that has a move cannot pass"
+        if self.legal_moves == ("pass",):
+            return "no move would flip a disc, so you must pass"
         row, column = divmod(_NAMES.index(str(name)), 8)
         return "that cell is taken" if self.rows[row][column] else "it would flip no disc"
 

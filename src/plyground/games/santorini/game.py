@@ -51,6 +51,16 @@ class SantoriniState(BuiltinState):
         one, two = self._workers
         return _rows([(one >> cell & 1) + 2 * (two >> cell & 1) for cell in range(CELLS)])
 
+    @property
+    def end_reason(self) -> str:
+        if self.winner is None:
+            return ""
+        names = self.game.player_names
+        on_top = self._workers[self.winner - 1] & self.board.third
+        if self.board.won and on_top:
+            return f"{names[self.winner - 1]} climbed to level 3."
+        return f"{names[2 - self.winner]} could not move."
+
     def _cells(self) -> list[list[tuple[str, str]]]:
         return [
             [
@@ -82,6 +92,9 @@ class SantoriniState(BuiltinState):
     def objection(self, move: str) -> str:
         names = _typed_cells(move)
         if not self.board.own:
+            taken = [name for name in names if name in self._worker_names[0]]
+            if taken and len(names) == 2:
+                return f"there is a worker on {taken[0]}"
             return "place your workers on two free cells, as in C4 C3"
         if not names or "P" in move.upper():
             return "a turn is a worker, its step and a build, as in B3 B4 A3"

@@ -75,6 +75,14 @@ class TicTacToeState(BuiltinState):
         cells = [(crosses >> cell & 1) + 2 * (noughts >> cell & 1) for cell in range(9)]
         return tuple(tuple(cells[first : first + 3]) for first in (0, 3, 6))
 
+    @property
+    def end_reason(self) -> str:
+        if self.winner is None:
+            return "The board is full, with no three in a row." if self.over else ""
+        line = next(line for line in _LINES if self.board[self.winner - 1] & line == line)
+        cells = [name for cell, name in enumerate(_NAMES) if line >> cell & 1]
+        return "Three in a row: {}, {} and {}.".format(*cells)
+
     def _cells(self) -> list[list[tuple[str, str]]]:
         return [[(" XO"[player], "#f3ecdf") for player in row] for row in self.rows]
 

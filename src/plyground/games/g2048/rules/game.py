@@ -171,6 +171,12 @@ class State2048:
         return not self.awaits_chance and not self._slides
 
     @property
+    def end_reason(self) -> str:
+        if self.winner:
+            return f"A tile has reached {self.game.target}."
+        return "The board is full, and no two neighbours are equal." if self.over else ""
+
+    @property
     def to_move(self) -> int | None:
         return 1 if self._slides else None
 
