@@ -21,7 +21,7 @@ import numpy as np
 from scipy import stats
 
 import plyground
-from plyground.arena.results import mean_interval
+from plyground.arena.intervals import mean_interval
 
 CORES = 2
 PEER_GAME = re.compile(r"score (\d+) max (\d+) .*\ngame# \d+ moves (\d+) .* moves/s ([\d.]+)")

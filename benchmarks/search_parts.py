@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import plyground
 from plyground.agents.agent import Entrant
 from plyground.agents.network_search import BestSearch
-from plyground.arena.matches.referee import Fixture, Referee
+from plyground.arena.matches.schedule import Fixture, Referee
 from plyground.core.figures import elo_text
 from plyground.core.options import option
 from plyground.core.threads import StopFlag, worker_count

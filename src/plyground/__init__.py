@@ -23,10 +23,10 @@ if TYPE_CHECKING:
     from plyground.api.rules import check_game, perft
     from plyground.api.solving import Solution, solve
     from plyground.api.training import train
+    from plyground.arena.evaluations.records import Record
+    from plyground.arena.evaluations.results import Difference, Evaluation, Result
     from plyground.arena.matches.records import MatchRecord
     from plyground.arena.matches.results import Match, Pairing
-    from plyground.arena.records import Record
-    from plyground.arena.results import Difference, Evaluation, Result
     from plyground.core.errors import (
         AgentError,
         ClusterError,
@@ -115,7 +115,7 @@ _HOMES = (
     "api.matches",
     "api.records",
     "api.learners",
-    "arena.results",
+    "arena.evaluations.results",
     "arena.matches.results",
     "report.reviews",
     "report.reports",

@@ -10,7 +10,7 @@ import scipy.stats
 
 import plyground
 from plyground import AgentError, FileError, SpecError, evaluate, load_records
-from plyground.arena.results import mean_interval
+from plyground.arena.intervals import mean_interval
 from plyground.core.folder import open_run, read_settings
 
 

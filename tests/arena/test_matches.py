@@ -13,7 +13,7 @@ from two_player import EXAMPLES, NIM, Again, Endless
 
 import plyground
 from plyground import AgentError, FileError, PositionError, SpecError, load_records, match, replay
-from plyground.arena.matches import tables
+from plyground.arena.matches import batches as tables
 
 
 def untimed(result):

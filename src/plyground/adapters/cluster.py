@@ -22,8 +22,8 @@ from typing import Any
 
 import distributed
 
-from plyground.arena import batches
-from plyground.arena.matches import tables
+from plyground.arena.evaluations import batches
+from plyground.arena.matches import batches as tables
 from plyground.arena.workers import process_pool
 from plyground.core.errors import ClusterError, describe_exception, excerpt
 from plyground.core.files import reporting

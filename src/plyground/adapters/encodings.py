@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from plyground.adapters.openspiel import SpielGame
 from plyground.agents.agent import Agent
-from plyground.agents.pairing import USUAL_MAX_MOVES
 from plyground.core.errors import GameError, IllegalMoveError, excerpt
 from plyground.core.seeding import Stream
 from plyground.games.g2048.rules.kernel_rules import MOVES
+from plyground.rules.two_player import USUAL_MAX_MOVES
 from plyground.rules.user.text import fields_of
 
 _SURVEYED = 5000  # Positions of a user's game.

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from plyground.adapters.openspiel import SpielGame, load_pyspiel
-from plyground.agents.agent import Agent
+from plyground.agents.agent import Agent, Preparing
 from plyground.agents.builtin import BuiltinRecipe
-from plyground.agents.pairing import Preparing
 from plyground.core.errors import SpecError
 from plyground.core.options import option
 from plyground.core.threads import StopFlag

@@ -1,7 +1,8 @@
 """What a player is, and the recipe from which each worker builds its own."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -52,6 +53,27 @@ class FunctionAgent(Agent):
 
     def choose(self, state: Any) -> str:
         return self._function(state)
+
+
+class Preparing(Agent):
+    """An agent with slow work to do once, which no clock should count."""
+
+    @abstractmethod
+    def prepare(self, state: State) -> None:
+        """Get ready for games from `state`. Raises `SpecError` if it cannot play them."""
+
+    def close(self) -> None:
+        """Let go of what was prepared, if that would outlive the agent."""
+
+
+@contextmanager
+def prepared(agent: Agent, state: State) -> Iterator[Agent]:
+    if not isinstance(agent, Preparing):
+        yield agent
+        return
+    with closing(agent):
+        agent.prepare(state)
+        yield agent
 
 
 class Recipe(Protocol):

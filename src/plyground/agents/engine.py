@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+from plyground.agents.agent import Preparing
 from plyground.agents.builtin import BuiltinRecipe
-from plyground.agents.pairing import Preparing
 from plyground.core.errors import AgentError, Interrupted, SpecError, excerpt
 from plyground.core.options import option
 from plyground.core.processes import kill_tree

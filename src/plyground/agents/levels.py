@@ -2,8 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from plyground.agents.agent import Agent, MoveValue
-from plyground.agents.pairing import Preparing
+from plyground.agents.agent import Agent, MoveValue, Preparing
 from plyground.core.options import option
 from plyground.core.seeding import Stream, mix
 from plyground.rules.two_player import check_unfinished

@@ -5,11 +5,10 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from plyground.agents.agent import Agent, MoveValue
+from plyground.agents.agent import Agent, MoveValue, Preparing
 from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
 from plyground.agents.levels import SMALL_GAME_SLIPS, Slipping, level_option
 from plyground.agents.mcts import TreeSearch
-from plyground.agents.pairing import Preparing
 from plyground.agents.search_agent import verdict_text
 from plyground.core.errors import Interrupted, SpecError
 from plyground.core.options import option

@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from plyground.agents.agent import Agent, MoveValue
 from plyground.agents.builtin import BuiltinRecipe
-from plyground.agents.pairing import CAPPED, BatchPlayer, Deals, Games, fingerprint, move_digest
+from plyground.agents.kernel_matches import CAPPED, BatchPlayer, KernelDeals, KernelGames
 from plyground.core.compiling import kernel
 from plyground.core.kernel_random import below, draw, mix
 from plyground.core.seeding import Stream
 from plyground.core.threads import StopFlag
 from plyground.rules.board import Board
+from plyground.rules.fingerprints import fingerprint, move_digest
 from plyground.rules.two_player import check_unfinished
 
 _OPENING = 0  # A game's streams and counts of moves are the opening's and then each player's.
@@ -44,7 +45,7 @@ class _Random(Agent):
 
 
 class _CompiledRandom(_Random, BatchPlayer):
-    def play_itself(self, deals: Deals, record: bool) -> Games:
+    def play_itself(self, deals: KernelDeals, record: bool) -> KernelGames:
         start, count = deals.start, len(deals.seeds)
         names, digests = _move_tables(start.game)
         winners, moves = np.zeros(count, np.int8), np.zeros((count, 3), np.int32)
@@ -55,7 +56,7 @@ class _CompiledRandom(_Random, BatchPlayer):
         _play(start.board, deals.seeds.copy(), terms, digests, (winners, moves, prints), codes)
         lengths = moves.sum(axis=1).tolist() if record else []
         steps = [names[row[:length]] for row, length in zip(codes, lengths, strict=False)]
-        return Games(winners, moves, prints, steps)
+        return KernelGames(winners, moves, prints, steps)
 
 
 @functools.cache

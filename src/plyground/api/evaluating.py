@@ -9,10 +9,10 @@ from plyground.agents.agent import Entrant
 from plyground.agents.playing import USUAL_MAX_MOVES
 from plyground.api import contests
 from plyground.api.contests import MAX_AGENTS, MAX_GAMES, USUAL_GAMES
+from plyground.api.executors import Booking
 from plyground.api.lookup import checked_seed, load_game_for
-from plyground.api.venues import Booking
-from plyground.arena import evaluation
-from plyground.arena.results import Evaluation
+from plyground.arena.evaluations import schedule as evaluation
+from plyground.arena.evaluations.results import Evaluation
 from plyground.core.errors import SpecError
 from plyground.core.options import check_number
 from plyground.core.threads import StopFlag, interruptible

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from plyground import catalog
-from plyground.agents.agent import Agent, Entrant, MoveValue, check_move
-from plyground.agents.pairing import Preparing
+from plyground.agents.agent import Agent, Entrant, MoveValue, Preparing, check_move
 from plyground.agents.playing import fault
 from plyground.api.lookup import checked_seed, load_state
 from plyground.core.errors import AgentError, GameError

@@ -5,12 +5,12 @@ from typing import Any
 
 from plyground.adapters.encodings import PolicyAgent, encoding_of
 from plyground.agents.agent import Agent
-from plyground.agents.pairing import USUAL_MAX_MOVES
 from plyground.api.lookup import load_game
 from plyground.api.matches import MAX_MOVES
 from plyground.core.errors import SpecError
 from plyground.core.extras import load_extra
 from plyground.core.options import check_number
+from plyground.rules.two_player import USUAL_MAX_MOVES
 
 
 def pettingzoo_env(

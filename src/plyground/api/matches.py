@@ -6,17 +6,18 @@ from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
 
-from plyground.agents.pairing import USUAL_MAX_MOVES, prepared
+from plyground.agents.agent import prepared
 from plyground.api import contests
+from plyground.api.executors import Booking
 from plyground.api.lookup import checked_seed, load_game_for
-from plyground.api.venues import Booking
 from plyground.arena.matches.elo import Sprt
-from plyground.arena.matches.referee import Fixture, Referee
 from plyground.arena.matches.results import Match
+from plyground.arena.matches.schedule import Fixture, Referee
 from plyground.arena.matches.seats import check_sendable
 from plyground.core.errors import PositionError, SpecError
 from plyground.core.options import check_number
 from plyground.core.threads import StopFlag, interruptible
+from plyground.rules.two_player import USUAL_MAX_MOVES
 
 USUAL_SPRT_GAMES = 20_000
 MAX_OPENING_MOVES = 1000

@@ -6,10 +6,10 @@ from typing import Any
 
 from plyground import catalog
 from plyground.api.lookup import load_game
-from plyground.arena import evaluation
-from plyground.arena.matches import referee
+from plyground.arena.evaluations import schedule as evaluation
+from plyground.arena.evaluations.records import Record, read_records, replay_record
+from plyground.arena.matches import schedule as referee
 from plyground.arena.matches.records import MatchRecord, read_match_records, replay_match_record
-from plyground.arena.records import Record, read_records, replay_record
 from plyground.core import folder
 from plyground.core.errors import FileError, SpecError
 

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from plyground import catalog
-from plyground.agents.pairing import USUAL_MAX_MOVES
 from plyground.api.lookup import checked_seed, load_game_for, load_state
 from plyground.core.errors import GameError, Interrupted
 from plyground.core.options import check_number
 from plyground.core.plain import plain
 from plyground.core.threads import StopFlag, interruptible
 from plyground.rules.board import MAX_LEGAL_MOVES, PlainBoard
+from plyground.rules.two_player import USUAL_MAX_MOVES
 from plyground.rules.user.checking import find_faults
 from plyground.search import perft as counting
 

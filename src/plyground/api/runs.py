@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from plyground.api.contests import MAX_AGENTS, MAX_GAMES
-from plyground.arena import evaluation, results
-from plyground.arena.matches import referee
+from plyground.arena.evaluations import results
+from plyground.arena.evaluations import schedule as evaluation
 from plyground.arena.matches import results as match_results
+from plyground.arena.matches import schedule as referee
 from plyground.arena.matches.elo import Sprt
 from plyground.core import folder
 from plyground.core.errors import FileError, PlygroundError, printable

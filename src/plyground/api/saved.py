@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from plyground.api.records import load_records
-from plyground.arena import records
+from plyground.arena.evaluations import records
 from plyground.arena.matches.records import MatchRecord, match_record_of
 from plyground.core.errors import FileError, SpecError, excerpt, printable, some_of
 from plyground.core.files import header, read_header

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from plyground import catalog
+from plyground.api.executors import Booking
 from plyground.api.lookup import checked_seed, load_game
-from plyground.api.venues import Booking
 from plyground.core import folder
 from plyground.core.errors import SpecError
 from plyground.core.models import model_path

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import Any
 
 from plyground.agents.move_table import MoveTable
-from plyground.agents.pairing import USUAL_MAX_MOVES
 from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag
 from plyground.learn.run import LimitError, Round
+from plyground.rules.two_player import USUAL_MAX_MOVES
 
 USUAL_POSITIONS, POSITION_LIMITS = 200_000, (1, 10_000_000)
 POSITIONS_SUMMARY = "Stop when the table holds this many positions."

@@ -20,7 +20,7 @@ from matplotlib.ticker import (
 from numpy.typing import NDArray
 
 from plyground.api.runs import Curve
-from plyground.arena.results import Interval
+from plyground.arena.intervals import Interval
 
 # Okabe and Ito's colours, which stay apart with any kind of colour vision.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")

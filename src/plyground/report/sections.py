@@ -9,10 +9,10 @@ import numpy as np
 
 from plyground import catalog
 from plyground.api.runs import BUDGETS, EVALUATION, MATCH, TRAINING, Run
-from plyground.arena import results
+from plyground.arena.evaluations import results
+from plyground.arena.evaluations.records import read_records
 from plyground.arena.matches.records import read_match_records
 from plyground.arena.matches.results import Match
-from plyground.arena.records import read_records
 from plyground.core.errors import printable
 from plyground.core.figures import elo_text, interval_text, share
 from plyground.games.g2048.rules.milestones import milestones

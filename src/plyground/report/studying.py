@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from plyground.arena.results import Interval, mean_interval
+from plyground.arena.intervals import Interval, mean_interval
 from plyground.core.errors import SpecError, excerpt
 from plyground.core.figures import share
 from plyground.core.notebook import Tabular, flat

@@ -16,6 +16,8 @@ from plyground.core.options import Settings
 from plyground.rules import reading
 from plyground.rules.board import MAX_LEGAL_MOVES, step, survey
 
+USUAL_MAX_MOVES = 1000  # A longer game is a draw.
+
 
 class TwoPlayerState(ABC):
     """An immutable, hashable position of a game for two. `str(state)` is its text."""

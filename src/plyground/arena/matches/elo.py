@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from plyground.arena.results import Interval
+from plyground.arena.intervals import Interval
 
 _SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 _Z = 1.959964  # Leaves 2.5% of a normal distribution on each side.

@@ -7,9 +7,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from plyground.arena.intervals import Interval
 from plyground.arena.matches import elo
 from plyground.arena.matches.records import ENDINGS
-from plyground.arena.results import Interval
 from plyground.core.notebook import Tabular, flat
 
 MAX_FAULTS_LISTED = 10

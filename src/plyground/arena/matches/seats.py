@@ -8,8 +8,7 @@ from typing import Any, Literal, Protocol
 
 import numpy as np
 
-from plyground.agents.agent import Entrant, check_move
-from plyground.agents.pairing import Preparing
+from plyground.agents.agent import Entrant, Preparing, check_move
 from plyground.agents.playing import fault
 from plyground.arena.workers import settle_in
 from plyground.core.errors import (

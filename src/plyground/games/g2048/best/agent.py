@@ -15,7 +15,7 @@ from plyground.games.g2048.best.order import order_for
 from plyground.games.g2048.best.risk_expectimax import Care
 from plyground.games.g2048.endgames import pruned_tables
 from plyground.games.g2048.endgames.formation_cache import whole_tables
-from plyground.games.g2048.endgames.formations import Table
+from plyground.games.g2048.endgames.formations import EndgameTable
 from plyground.games.g2048.ntuple import network_file
 from plyground.games.g2048.rules.game import DEFAULT_SIZE, Game2048
 from plyground.games.g2048.search.agent import DEPTH_LIMITS, SearchingAgent
@@ -51,7 +51,7 @@ class Best(BuiltinRecipe):
             game, expectimax(order_for(game.shape), effort, stop), unit, effort, stop
         )
 
-    def _tables(self, game: Game2048, stop: StopFlag) -> Sequence[Table]:
+    def _tables(self, game: Game2048, stop: StopFlag) -> Sequence[EndgameTable]:
         return pruned_tables.shipped_tables() if game.four == pruned_tables.FOUR else ()
 
 
@@ -66,5 +66,5 @@ class Record(Best):
             raise SpecError(f"record plays {DEFAULT_SIZE}, not {game.shape}. Use the agent best.")
         return super().build(game, stop)
 
-    def _tables(self, game: Game2048, stop: StopFlag) -> Sequence[Table]:
+    def _tables(self, game: Game2048, stop: StopFlag) -> Sequence[EndgameTable]:
         return whole_tables(game, stop)

@@ -17,7 +17,7 @@ from plyground.games.g2048.endgames.advisers import (
     NoAdviser,
     endgames,
 )
-from plyground.games.g2048.endgames.formations import CERTAIN, UNKNOWN, Formation, Table
+from plyground.games.g2048.endgames.formations import CERTAIN, UNKNOWN, EndgameTable, Formation
 from plyground.games.g2048.ntuple.network import Network
 from plyground.games.g2048.rules.bitboard import CELLS, SIDE, turned
 from plyground.games.g2048.rules.game import Game2048, State2048
@@ -36,7 +36,7 @@ class JoinedAgent(SearchingAgent):
         self,
         game: Game2048,
         network: Network,
-        tables: Sequence[Table],
+        tables: Sequence[EndgameTable],
         care: Care,
         seconds: float | None,
         stop: StopFlag,

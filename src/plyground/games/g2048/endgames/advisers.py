@@ -12,10 +12,10 @@ from plyground.games.g2048.endgames.formations import (
     CERTAIN,
     NO_POSE,
     UNKNOWN,
+    EndgameTable,
     Formation,
     Numbering,
     Pose,
-    Table,
     chance_of_move,
     pattern_of,
     walled,
@@ -67,7 +67,7 @@ class NoAdviser(NamedTuple):
 class Endgames(NamedTuple):
     """An adviser for one thread, on the bitboard. It allows the moves with the best chance."""
 
-    tables: tuple[Table, ...]
+    tables: tuple[EndgameTable, ...]
     least_chances: NDArray[np.float64]
     asked: NDArray[np.int64]  # The table that gave the last advice, the symmetry and the pose.
     chances: NDArray[np.int64]  # Of each direction, by that table.
@@ -79,7 +79,7 @@ class Endgames(NamedTuple):
         return _ask(self, rules, board)
 
 
-def endgames(tables: Sequence[Table]) -> Endgames:
+def endgames(tables: Sequence[EndgameTable]) -> Endgames:
     """`tables` are those of `FORMATIONS`."""
     least = np.array([CERTAIN * chance for chance in LEAST_CHANCES.values()])
     return Endgames(tuple(tables), least, np.zeros(3, np.int64), np.zeros(DIRECTIONS, np.int64))

@@ -11,18 +11,18 @@ from plyground.core.models import FORMAT_VERSIONS, load_arrays, save_arrays
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.endgames.advisers import FORMATIONS
 from plyground.games.g2048.endgames.formation_solver import solve_formation
-from plyground.games.g2048.endgames.formations import Formation, Table
+from plyground.games.g2048.endgames.formations import EndgameTable, Formation
 from plyground.games.g2048.rules.game import Game2048
 
 _KIND = "endgame"
 _loading = threading.Lock()
 
 
-def whole_tables(game: Game2048, stop: StopFlag) -> list[Table]:
+def whole_tables(game: Game2048, stop: StopFlag) -> list[EndgameTable]:
     return [whole_table(formation, game, stop) for formation in FORMATIONS]
 
 
-def whole_table(formation: Formation, game: Game2048, stop: StopFlag) -> Table:
+def whole_table(formation: Formation, game: Game2048, stop: StopFlag) -> EndgameTable:
     """The table for the game's odds of a 4. Raises `Interrupted`, and then keeps no part of it."""
     name = f"2048-{formation}-four{float(game.four)}-v{FORMAT_VERSIONS[_KIND]}"
 
@@ -39,7 +39,7 @@ def whole_table(formation: Formation, game: Game2048, stop: StopFlag) -> Table:
 
 
 @functools.lru_cache(maxsize=len(FORMATIONS))
-def _read(formation: Formation, path: Path) -> Table:
+def _read(formation: Formation, path: Path) -> EndgameTable:
     fields, arrays = load_arrays(path, _KIND)
     if fields["table"] != path.stem:
         raise ValueError("it is another table")

@@ -66,7 +66,7 @@ class Numbering(NamedTuple):
     starts: NDArray[np.int64]  # The first entry of each layer.
 
 
-class Table(NamedTuple):
+class EndgameTable(NamedTuple):
     """`chances` has the entries that `kept` lists in rising order, or else the first layers'."""
 
     numbering: Numbering
@@ -99,12 +99,16 @@ class Formation:
     def stored_entries(self) -> int:
         return int(self.numbering.starts[self.stored_layers])
 
-    def table(self, chances: NDArray[np.uint16], kept: NDArray[np.uint32] | None = None) -> Table:
+    def table(
+        self, chances: NDArray[np.uint16], kept: NDArray[np.uint32] | None = None
+    ) -> EndgameTable:
         """Raises `ValueError` if the arrays do not fit."""
         count = self.stored_entries if kept is None else len(kept)
         if chances.dtype != np.uint16 or chances.shape != (count,):
             raise ValueError("the chances do not fit the formation")
-        return Table(self.numbering, chances, np.zeros(0, np.uint32) if kept is None else kept)
+        return EndgameTable(
+            self.numbering, chances, np.zeros(0, np.uint32) if kept is None else kept
+        )
 
 
 @functools.cache
@@ -202,7 +206,7 @@ def outcome(numbering: Numbering, board: Board, after: Board) -> int:
 
 
 @inlined
-def chance_of_move(table: Table, board: Board, after: Board) -> int:
+def chance_of_move(table: EndgameTable, board: Board, after: Board) -> int:
     """In parts of `CERTAIN`, or `UNKNOWN` if the table lacks it."""
     numbering = table.numbering
     settled = outcome(numbering, board, after)

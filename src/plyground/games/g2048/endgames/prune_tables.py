@@ -32,7 +32,7 @@ from plyground.games.g2048.endgames.formation_cache import whole_tables
 from plyground.games.g2048.endgames.formations import (
     CERTAIN,
     UNKNOWN,
-    Table,
+    EndgameTable,
     entry_of,
     locate,
     outcome,
@@ -67,8 +67,8 @@ def prune(
 
 
 def most_visited(
-    game: Game2048, tables: list[Table], visits: tuple[Visits, ...], entries: int
-) -> list[Table]:
+    game: Game2048, tables: list[EndgameTable], visits: tuple[Visits, ...], entries: int
+) -> list[EndgameTable]:
     """`visits` has how often play starts at each entry of each table, and is overwritten."""
     for table, counts in zip(tables, visits, strict=True):
         _spread(game.bitboard_rules(), table, counts)
@@ -80,7 +80,7 @@ def most_visited(
     ]
 
 
-def _starts(game: Game2048, tables: list[Table], games: int) -> tuple[Visits, ...]:
+def _starts(game: Game2048, tables: list[EndgameTable], games: int) -> tuple[Visits, ...]:
     visits = tuple(np.zeros(len(table.chances), np.float32) for table in tables)
     network, adviser, stream = shipped_network(), endgames(tables), np.ones(1, np.uint64)
     greedy = wary_search(network.value(), adviser, Care(1, 1.0), network.ceiling, StopFlag())
@@ -113,7 +113,7 @@ def _count_starts(
 
 
 @kernel
-def _spread(rules: Rules, table: Table, visits: Visits) -> None:
+def _spread(rules: Rules, table: EndgameTable, visits: Visits) -> None:
     numbering, entry = table.numbering, 0
     low, high = numbering.low, numbering.high
     for layer in range(len(low.starts)):
@@ -129,7 +129,9 @@ def _spread(rules: Rules, table: Table, visits: Visits) -> None:
 
 
 @inlined
-def _add_tiles(rules: Rules, table: Table, visits: Visits, after: Board, count: float) -> None:
+def _add_tiles(
+    rules: Rules, table: EndgameTable, visits: Visits, after: Board, count: float
+) -> None:
     empty = rules.empty_count(after)
     for place in range(empty):
         for rank in range(1, 3):
@@ -139,7 +141,7 @@ def _add_tiles(rules: Rules, table: Table, visits: Visits, after: Board, count: 
 
 
 @inlined
-def _move_on(rules: Rules, table: Table, visits: Visits, board: Board, count: float) -> None:
+def _move_on(rules: Rules, table: EndgameTable, visits: Visits, board: Board, count: float) -> None:
     """Of moves that are as good, the most visited is played, so that fewer entries are needed."""
     best, chosen = (0, np.float32(0)), UNKNOWN
     for straying in (False, True):

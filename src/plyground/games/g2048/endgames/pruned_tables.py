@@ -13,14 +13,14 @@ from plyground.core.caching import read_or_make
 from plyground.core.files import replaced
 from plyground.core.models import load_arrays, save_arrays
 from plyground.games.g2048.endgames.advisers import FORMATIONS
-from plyground.games.g2048.endgames.formations import Table
+from plyground.games.g2048.endgames.formations import EndgameTable
 
 SHIPPED = Path(__file__).parents[1] / "weights" / "2048-endgames.safetensors.xz"
 FOUR = 0.1  # The chance of a 4 that the shipped tables were solved for.
 _KIND = "endgame"
 
 
-def save_pruned(path: Path, tables: Sequence[Table], origin: Mapping[str, Any]) -> None:
+def save_pruned(path: Path, tables: Sequence[EndgameTable], origin: Mapping[str, Any]) -> None:
     """Write the tables of `FORMATIONS`, with like bytes together so that they compress well."""
     arrays = {}
     for formation, table in zip(FORMATIONS, tables, strict=True):
@@ -29,7 +29,7 @@ def save_pruned(path: Path, tables: Sequence[Table], origin: Mapping[str, Any]) 
     save_arrays(path, _KIND, origin, arrays)
 
 
-def load_pruned(path: Path) -> list[Table]:
+def load_pruned(path: Path) -> list[EndgameTable]:
     arrays = load_arrays(path, _KIND).arrays
     return [
         formation.table(
@@ -41,7 +41,7 @@ def load_pruned(path: Path) -> list[Table]:
 
 
 @functools.cache
-def shipped_tables() -> list[Table]:
+def shipped_tables() -> list[EndgameTable]:
     return read_or_make(shipping.unpacked_place(SHIPPED), load_pruned, _unpack)
 
 

@@ -12,7 +12,7 @@ from plyground.core.files import cache_folder
 from plyground.core.models import FORMAT_VERSIONS, load_arrays, save_arrays, shaped
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.exact import frame
-from plyground.games.g2048.exact.solved import Table, empty_table
+from plyground.games.g2048.exact.solved import SolutionTable, empty_table
 from plyground.games.g2048.exact.solver import solve_from
 from plyground.games.g2048.rules.game import Game2048
 
@@ -29,7 +29,7 @@ def first_boards(game: Game2048) -> list[tuple[int, float]]:
     ]
 
 
-def solution(game: Game2048, stop: StopFlag) -> Table:
+def solution(game: Game2048, stop: StopFlag) -> SolutionTable:
     """The table for every game from the start. Raises `SpecError` if the board is too large."""
     if max(game.shape) > frame.SIDE:
         raise SpecError(
@@ -49,13 +49,13 @@ def solution(game: Game2048, stop: StopFlag) -> Table:
 
 
 @functools.lru_cache(maxsize=1)
-def _read(path: Path) -> Table:
+def _read(path: Path) -> SolutionTable:
     arrays = load_arrays(path, _KIND).arrays
     layers, count = len(arrays["sums"]), len(arrays["frames"])
     starts = shaped(arrays["starts"], np.int64, layers + 1)
     if starts.min() < 0 or starts.max() > count:
         raise ValueError("a layer lies outside the table")
-    return Table(
+    return SolutionTable(
         shaped(arrays["sums"], np.int64, layers),
         starts,
         shaped(arrays["frames"], np.int64, count),

@@ -19,7 +19,7 @@ class Layer(NamedTuple):
     worths: NDArray[np.float64]
 
 
-class Table(NamedTuple):
+class SolutionTable(NamedTuple):
     """Layers end to end. Layer k has the sum `sums[k]`, and lies from `starts[k]` to the next."""
 
     sums: NDArray[np.int64]
@@ -34,8 +34,10 @@ class Table(NamedTuple):
         return Layer(self.frames[span], self.worths[span])
 
 
-def empty_table() -> Table:
-    return Table(np.zeros(0, np.int64), np.zeros(1, np.int64), np.zeros(0, np.int64), np.zeros(0))
+def empty_table() -> SolutionTable:
+    return SolutionTable(
+        np.zeros(0, np.int64), np.zeros(1, np.int64), np.zeros(0, np.int64), np.zeros(0)
+    )
 
 
 @with_methods
@@ -43,8 +45,8 @@ class Solved(NamedTuple):
     """`usual` covers every game from the start, and `extra` some boards that no game reaches."""
 
     size: Size
-    usual: Table
-    extra: Table
+    usual: SolutionTable
+    extra: SolutionTable
     worths: NDArray[np.float64]
     dead: float
     reward_weight: float
@@ -58,12 +60,12 @@ class Solved(NamedTuple):
         return float(self.worths[pending])
 
 
-def solved(size: Size, usual: Table, extra: Table) -> Solved:
+def solved(size: Size, usual: SolutionTable, extra: SolutionTable) -> Solved:
     return Solved(size, usual, extra, np.zeros(PENDING), dead=0.0, reward_weight=1.0)
 
 
 @inlined
-def look_up(table: Table, key: int) -> float:
+def look_up(table: SolutionTable, key: int) -> float:
     """A canonical frame's worth, or -1 if the table lacks it."""
     layer = _find(table.sums, 0, len(table.sums), frame.tile_sum(key))
     place = (

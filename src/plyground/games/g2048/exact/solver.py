@@ -18,7 +18,7 @@ from plyground.core.errors import Interrupted, PositionError
 from plyground.core.kernel_random import mix
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.exact import frame
-from plyground.games.g2048.exact.solved import Layer, Table
+from plyground.games.g2048.exact.solved import Layer, SolutionTable
 from plyground.games.g2048.rules.game import Game2048
 from plyground.games.g2048.rules.kernel_rules import DIRECTIONS, ILLEGAL
 
@@ -34,7 +34,9 @@ class _Rules(NamedTuple):
     target_rank: int
 
 
-def solve_from(game: Game2048, afterstates: Iterable[int], known: Table, stop: StopFlag) -> Table:
+def solve_from(
+    game: Game2048, afterstates: Iterable[int], known: SolutionTable, stop: StopFlag
+) -> SolutionTable:
     """The worths of these canonical frames and of all that follows them, less what is `known`.
 
     Raises `Interrupted` if `stop` is set, and `PositionError` if they are too many.
@@ -44,7 +46,7 @@ def solve_from(game: Game2048, afterstates: Iterable[int], known: Table, stop: S
     layers = _reachable(game, rules, afterstates, known, stop)
     starts = np.cumsum([0, *map(len, layers.values())], dtype=np.int64)
     frames = np.concatenate([np.zeros(0, np.int64), *layers.values()])
-    table = Table(np.array(list(layers), np.int64), starts, frames, np.zeros(len(frames)))
+    table = SolutionTable(np.array(list(layers), np.int64), starts, frames, np.zeros(len(frames)))
     layers.clear()
     hashed: dict[int, NDArray[np.void]] = {}
     for total in reversed(table.sums.tolist()):
@@ -60,7 +62,7 @@ def solve_from(game: Game2048, afterstates: Iterable[int], known: Table, stop: S
 
 
 def _reachable(
-    game: Game2048, rules: _Rules, afterstates: Iterable[int], known: Table, stop: StopFlag
+    game: Game2048, rules: _Rules, afterstates: Iterable[int], known: SolutionTable, stop: StopFlag
 ) -> dict[int, Frames]:
     """The layers, by rising sum."""
     waiting: dict[int, list[Frames]] = defaultdict(list)

@@ -37,7 +37,7 @@ class Policy(Protocol):
         """
 
 
-class Games(NamedTuple):
+class Episodes(NamedTuple):
     """The whole state of a batch, a row to a game, so that play can pause at any move."""
 
     ranks: Ranks
@@ -52,9 +52,9 @@ class Games(NamedTuple):
 
 def deal(
     starts: Sequence[State2048], chance_seeds: Sequence[int], agent_seeds: Sequence[int], cells: int
-) -> Games:
+) -> Episodes:
     ranks = np.frombuffer(bytearray().join(start.ranks for start in starts), np.uint8)
-    return Games(
+    return Episodes(
         ranks.reshape(len(starts), cells),
         np.array([start.spawns_due for start in starts], np.int64),
         np.array([start.score for start in starts], np.int64),
@@ -66,12 +66,12 @@ def deal(
     )
 
 
-def new_games(game: Game2048, chance_seeds: Sequence[int], agent_seeds: Sequence[int]) -> Games:
+def new_games(game: Game2048, chance_seeds: Sequence[int], agent_seeds: Sequence[int]) -> Episodes:
     return deal([game.start()] * len(chance_seeds), chance_seeds, agent_seeds, game.shape.cells)
 
 
 def play_out(
-    rules: Rules, policy: Policy, games: Games, max_moves: int, stop: StopFlag
+    rules: Rules, policy: Policy, games: Episodes, max_moves: int, stop: StopFlag
 ) -> Iterator[NDArray[np.uint16]]:
     """Play until every game has ended or `stop` is set, and yield the trace piece by piece.
 
@@ -100,7 +100,7 @@ def spawn_of(code: int) -> tuple[int, int]:
 def play_games(
     rules: Rules,
     policy: Policy,
-    games: Games,
+    games: Episodes,
     max_moves: int,
     trace: NDArray[np.uint16],
     stop: NDArray[np.uint8],
@@ -123,7 +123,7 @@ def play_games(
 def _play(
     rules: Rules,
     policy: Policy,
-    games: Games,
+    games: Episodes,
     game: int,
     max_moves: int,
     trace: NDArray[np.uint16],

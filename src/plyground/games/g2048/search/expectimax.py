@@ -36,7 +36,7 @@ _LEAF_BITS = 13
 _DEPTH_STAMPS = 16
 
 
-class Table(NamedTuple):
+class TranspositionTable(NamedTuple):
     """A transposition table. An entry counts only in the search that wrote it, so that a move
     never depends on what its thread did before."""
 
@@ -56,7 +56,7 @@ class Expectimax(NamedTuple):
     cutoffs: NDArray[np.float64]  # By depth.
     margin: float  # 0 for none.
     ceiling: int  # The rank from which the root is downgraded.
-    table: Table
+    table: TranspositionTable
     leaves: Leaves
     stop: NDArray[np.uint8]
     timeout: Deadline
@@ -80,7 +80,7 @@ def expectimax(
         np.array([effort.cutoff_at(depth) for depth in range(MAX_DEPTH + 1)]),
         float(effort.margin or 0),
         ceiling,
-        Table(entries, np.uint64(64 - bits), deeper_by, np.ones(1, np.int64)),
+        TranspositionTable(entries, np.uint64(64 - bits), deeper_by, np.ones(1, np.int64)),
         empty_leaves(_LEAF_BITS),
         stop.array,
         Timer().array,

@@ -101,7 +101,7 @@ class KernelAgent(BatchAgent):
             max(state.ranks) > ceiling or state.ranks.count(ceiling) > 1
         )
 
-    def _deal(self, deals: Sequence[Deal]) -> episodes.Games:
+    def _deal(self, deals: Sequence[Deal]) -> episodes.Episodes:
         starts: list[Any] = [deal.start for deal in deals]
         seeds = [deal.chance_seed for deal in deals], [deal.agent_seed for deal in deals]
         games = episodes.deal(starts, *seeds, self.game.shape.cells)
@@ -114,7 +114,7 @@ class KernelAgent(BatchAgent):
         return games
 
     def _finish(
-        self, games: episodes.Games, game: int, played: Playthrough, terms: Terms
+        self, games: episodes.Episodes, game: int, played: Playthrough, terms: Terms
     ) -> Playthrough | None:
         """Play the rest of a game move by move, where tiles of any size are exact."""
         state = State2048(

@@ -16,7 +16,6 @@ import numpy as np
 
 from plyground.agents.agent import Agent
 from plyground.agents.alphabeta import Heuristic
-from plyground.agents.pairing import play_opening
 from plyground.agents.random_player import RandomMoves
 from plyground.core.models import Arrays, save_arrays, shaped
 from plyground.core.options import Settings, option
@@ -39,6 +38,7 @@ from plyground.learn import gradient
 from plyground.learn.crew import Crew
 from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, with_games
 from plyground.rules.board import MAX_LEGAL_MOVES
+from plyground.rules.openings import play_opening
 from plyground.search.rollouts import Player
 
 _KEPT, _KEPT_HELD_OUT = 1_000_000, 20_000  # The latest positions.

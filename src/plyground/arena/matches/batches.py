@@ -11,13 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyground.agents.agent import Entrant
-from plyground.agents.pairing import CAPPED, BatchPlayer, Deals, fingerprint, play_opening
+from plyground.agents.kernel_matches import CAPPED, BatchPlayer, KernelDeals
 from plyground.agents.playing import Terms
 from plyground.arena.matches.records import ENDINGS, Ending
 from plyground.arena.matches.seats import ForfeitError, LocalSeat, ProcessSeat, Seat
 from plyground.core.errors import Interrupted
 from plyground.core.seeding import INCREMENT, mix, stream_seed
+from plyground.rules.fingerprints import fingerprint
 from plyground.rules.game import RESIGN, STEP_SEPARATOR, State
+from plyground.rules.openings import play_opening
 
 # `winner` is 0 for a draw. `moves`, `seconds` and `slowest` are of player 1 and player 2.
 ROW = np.dtype(
@@ -142,7 +144,7 @@ def _batch_player(seats: Sequence[Seat]) -> BatchPlayer | None:
 
 
 def _play_in_kernel(player: BatchPlayer, batch: Batch, seeds: NDArray[np.uint64]) -> Played:
-    deals = Deals(batch.starts[0], seeds, batch.opening_moves, batch.terms.max_moves)
+    deals = KernelDeals(batch.starts[0], seeds, batch.opening_moves, batch.terms.max_moves)
     player.play_itself(deals._replace(seeds=seeds[:0]), False)  # So that compiling is not timed.
     began = time.perf_counter()
     games = player.play_itself(deals, batch.terms.record)

@@ -18,17 +18,17 @@ from typing import Any
 import numpy as np
 
 from plyground.agents.agent import Entrant
-from plyground.agents.pairing import fingerprint
 from plyground.agents.playing import Terms
-from plyground.arena.matches import tables
+from plyground.arena.matches import batches as tables
+from plyground.arena.matches.batches import Batch, Played
 from plyground.arena.matches.elo import Sprt
 from plyground.arena.matches.records import ENDINGS, MatchRecord, read_match_records, record_entry
 from plyground.arena.matches.results import Match, Scoresheet, summarise
-from plyground.arena.matches.tables import Batch, Played
 from plyground.arena.workers import WIND_DOWN_SECONDS, next_batch_size, process_pool, thread_pool
 from plyground.core.errors import GameError
 from plyground.core.folder import Log
 from plyground.core.threads import POLL_SECONDS, StopFlag
+from plyground.rules.fingerprints import fingerprint
 from plyground.rules.game import State
 
 KIND = "match"

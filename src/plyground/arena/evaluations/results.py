@@ -1,7 +1,6 @@
 """One small row for each game, and the statistics of those rows."""
 
 import itertools
-import math
 import typing
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyground.agents.playing import Ending, Playthrough
+from plyground.arena.intervals import Interval, mean_interval
 from plyground.core.notebook import Tabular, flat
 
-Interval = tuple[float | None, float | None]
 _ROW = np.dtype(
     [("score", np.int64), ("top_tile", np.int64), ("moves", np.int32), ("ending", np.int8)]
 )
@@ -103,24 +102,6 @@ def summarise(game: str, seed: int, boards: Sequence[Scoreboard]) -> Evaluation:
                 Difference(a.label, b.label, len(gaps), float(gaps.mean()), interval)
             )
     return Evaluation(game, seed, results, differences)
-
-
-def mean_interval(samples: NDArray[Any], scale: float) -> Interval:
-    """Student's 95% interval for a mean.
-
-    If all n samples are equal, that would claim certainty. Up to 3/n of all games could still
-    differ (the rule of three), so the interval allows that many to be off by `scale`.
-    """
-    from scipy.special import stdtrit
-
-    count, mean = len(samples), float(samples.mean())
-    if count < 2:
-        return None, None
-    if samples.min() == samples.max():
-        margin = 3 / count * max(scale, 1)
-    else:
-        margin = float(stdtrit(count - 1, 0.975) * samples.std(ddof=1)) / math.sqrt(count)
-    return mean - margin, mean + margin
 
 
 def _result(board: Scoreboard) -> Result:

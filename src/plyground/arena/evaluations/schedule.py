@@ -13,9 +13,9 @@ import numpy as np
 
 from plyground.agents.agent import Entrant
 from plyground.agents.playing import Playthrough, Terms
-from plyground.arena.batches import Batch, Played, Watcher, play_batch
-from plyground.arena.records import Record, read_records, record_entry
-from plyground.arena.results import Evaluation, Scoreboard, summarise
+from plyground.arena.evaluations.batches import Batch, Played, Watcher, play_batch
+from plyground.arena.evaluations.records import Record, read_records, record_entry
+from plyground.arena.evaluations.results import Evaluation, Scoreboard, summarise
 from plyground.arena.workers import WIND_DOWN_SECONDS, next_batch_size, process_pool, thread_pool
 from plyground.core.errors import AgentError
 from plyground.core.folder import Log

@@ -1,0 +1,1 @@
+"""Evaluations of agents in games for one."""
