@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 import plyground
 from plyground.agents.agent import Entrant
-from plyground.agents.network_search import BestSearch
 from plyground.arena.matches.schedule import Fixture, Referee
 from plyground.core.figures import elo_text
 from plyground.core.options import option
 from plyground.core.threads import StopFlag, worker_count
-from plyground.search.selective import Tuning
+from plyground.rules.values import NetworkDesign, Pruning
 
+GAME = plyground.load_game(sys.argv[1])
 NODES, SEED = 20_000, 5002
 WITHOUT = {
     "Principal-variation search": {"scouting": False},
@@ -26,17 +26,17 @@ WITHOUT = {
 
 
 @dataclass(frozen=True)
-class Varied(BestSearch):
+class Varied(GAME.declaration.agents["best"]):
     part: str = option("", "The part in question.")
     present: bool = option(True, "Whether the search has it.")
 
-    def tuning(self, game: str) -> Tuning:
+    def pruning(self, design: NetworkDesign) -> Pruning:
         added = {"killers": True} if self.part == "Killers" else {}  # Othello does without them.
-        return super().tuning(game)._replace(**added if self.present else WITHOUT[self.part])
+        return design.pruning._replace(**added if self.present else WITHOUT[self.part])
 
 
 def main() -> None:
-    game, games = plyground.load_game(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 600
+    game, games = GAME, int(sys.argv[2]) if sys.argv[2:] else 600
     print("| Part | Games | Elo that it adds |\n|---|---|---|")
     for part in list(WITHOUT)[: None if str(game) == "santorini" else -1]:
         entrants = [

@@ -19,8 +19,8 @@ import plyground
 from plyground.core.threads import StopFlag
 from plyground.search import mcts
 from plyground.search.deepening import Limits, SelectiveDeepening
-from plyground.search.nnue import load_network, shipped_path
-from plyground.search.selective import TUNINGS, new_guide
+from plyground.search.nnue import load_network
+from plyground.search.selective import new_guide
 
 OTHELLO = 4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288, 24571284, 212258800
 SANTORINI = "0000000000000000000000000/1/mortal:B3,D3/mortal:C4,C2"
@@ -76,10 +76,9 @@ def tree_search() -> None:
 
 def network_search(name: str) -> None:
     """A tenth of a second for each position of a game that it plays against itself."""
-    game, guide = (
-        plyground.load_game(name),
-        new_guide(load_network(shipped_path(name), name), TUNINGS[name]),
-    )
+    game = plyground.load_game(name)
+    network = load_network(game.declaration.agents["best"].SHIPPED, game)
+    guide = new_guide(network, game.declaration.network.pruning)
     search, state = SelectiveDeepening(game, guide, Limits(seconds=0.1), StopFlag()), game.start()
     search.prepare(state)
     nodes, seconds, depths = 0, 0.0, []

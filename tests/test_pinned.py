@@ -3,7 +3,6 @@
 A change that is meant to alter play updates these numbers, and says why in its commit.
 """
 
-import re
 import zlib
 from pathlib import Path
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from two_player import random_game
 
-from plyground import FileError, SpecError, load_agent, match, train
+from plyground import FileError, SpecError, load_agent, load_game, match, train
 from plyground.core.models import load_arrays, save_arrays
 from plyground.learn import nnue_fitting, nnue_games
+from plyground.rules.values import STAGES
 from plyground.search.nnue import network_of, quantise
-from plyground.search.nnue_inputs import INPUTS, STAGES, symmetries
 
 METHOD = "nnue:nodes=30,round_games=400,width=32,test_games=10,uses=30"
 GAMES = pytest.mark.parametrize("game", ["santorini", "othello"])
@@ -26,10 +26,14 @@ def bits_of(planes):
     return np.unpackbits(np.array(planes, "<i8").view(np.uint8), bitorder="little")
 
 
+def inputs_of(game):
+    return load_game(game).declaration.network.inputs
+
+
 def random_weights(game, width):
     random = np.random.default_rng(1)
     return {
-        "rows": random.normal(0, 0.08, (64 * INPUTS[game].words, width)),
+        "rows": random.normal(0, 0.08, (64 * inputs_of(game).words, width)),
         "biases": random.normal(0.3, 0.2, width),
         "outputs": random.normal(0, 0.1, (STAGES, width)),
         "offsets": random.normal(0, 0.1, STAGES),
@@ -46,7 +50,7 @@ def training(tmp_path_factory):
 def test_updated_sums_equal_fresh_ones_and_follow_the_floats(game, width):
     weights = random_weights(game, width)
     arrays = quantise(**weights)
-    network, states = network_of(game, arrays), random_game(game, 4)
+    network, states = network_of(load_game(game), arrays), random_game(game, 4)
     for state in [*states, *states[::-7]]:
         value, planes, stage = look(network, state.board)
         bits = bits_of(planes)
@@ -60,8 +64,8 @@ def test_updated_sums_equal_fresh_ones_and_follow_the_floats(game, width):
 
 @GAMES
 def test_the_symmetries_of_the_inputs_are_the_boards_own(game):
-    state, side = random_game(game, 5)[30], INPUTS[game].side
-    network = network_of(game, quantise(**random_weights(game, 5)))
+    state, side = random_game(game, 5)[30], inputs_of(game).side
+    network = network_of(load_game(game), quantise(**random_weights(game, 5)))
     grid, expected = np.arange(side * side).reshape(side, side), set()
     for cells in (np.rot90(g, n).ravel().tolist() for g in (grid, grid[::-1]) for n in range(4)):
         turned = {
@@ -72,7 +76,9 @@ def test_the_symmetries_of_the_inputs_are_the_boards_own(game):
         board = state.board._replace(**{k: v - (v >> 63 << 64) for k, v in turned.items()})
         expected.add(frozenset(np.flatnonzero(bits_of(look(network, board)[1]))))
     shown = np.flatnonzero(bits_of(look(network, state.board)[1]))
-    assert {frozenset(places[shown]) for places in symmetries(INPUTS[game])} == expected
+    assert {
+        frozenset(places[shown]) for places in nnue_fitting.symmetries(inputs_of(game))
+    } == expected
     assert len(expected) == 8
 
 

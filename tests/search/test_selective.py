@@ -13,21 +13,27 @@ from plyground.search.deepening import (
     SelectiveDeepening,
     plies_to_end,
 )
-from plyground.search.nnue import load_network, shipped_path
-from plyground.search.selective import TUNINGS, new_guide
+from plyground.search.nnue import load_network
+from plyground.search.selective import new_guide
 
 GAMES = pytest.mark.parametrize("game", ["santorini", "othello"])
 
 
+def shipped_network(name):
+    game = load_game(name)
+    return load_network(game.declaration.agents["best"].SHIPPED, game)
+
+
 def selective(game, limits, **changes):
-    guide = new_guide(load_network(shipped_path(game), game), TUNINGS[game]._replace(**changes))
+    pruning = load_game(game).declaration.network.pruning
+    guide = new_guide(shipped_network(game), pruning._replace(**changes))
     return SelectiveDeepening(load_game(game), guide, limits, StopFlag())
 
 
 def test_without_its_guesses_it_gives_the_scores_of_alphabeta():
     never = (1e6, 0.0)
     search = selective("othello", Limits(4), lead_margin=never, lag_margin=never, reduction=0.0)
-    network = load_network(shipped_path("othello"), "othello")
+    network = shipped_network("othello")
     for state in random_game("othello", 2)[5:45:8]:
         search.forget()
         plain = Deepening(network, Limits(4), StopFlag(), compiled=True)

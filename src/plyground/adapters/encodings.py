@@ -14,7 +14,6 @@ from plyground.adapters.openspiel import SpielGame
 from plyground.agents.agent import Agent
 from plyground.core.errors import GameError, IllegalMoveError, excerpt
 from plyground.core.seeding import Stream
-from plyground.games.g2048.rules.kernel_rules import MOVES
 from plyground.rules.two_player import USUAL_MAX_MOVES
 from plyground.rules.user.text import fields_of
 
@@ -53,11 +52,9 @@ class Encoding(ABC):
 
 
 def encoding_of(game: Any) -> Encoding:
-    if game.players == 1:
-        return _Ranks(MOVES)
-    if isinstance(game, SpielGame):
-        return _Tensor(game)
-    return _Planes(game.all_moves()) if game.compiled else _Fields(game)
+    if observe := game.declaration.observe:
+        return _Declared(game.all_moves(), observe)
+    return _Tensor(game) if isinstance(game, SpielGame) else _Fields(game)
 
 
 class PolicyAgent(Agent):
@@ -70,20 +67,13 @@ class PolicyAgent(Agent):
         return self._encoding.move(state, self._policy(observation, self._encoding.mask(state)))
 
 
-class _Ranks(Encoding):
-    def observe(self, state: Any, player: int) -> NDArray[Any]:
-        return np.reshape(state.rank_array(), state.game.shape)
-
-
-class _Planes(Encoding):
-    """Rows x columns x planes: one's own pieces, the other side's, and any four levels."""
+class _Declared(Encoding):
+    def __init__(self, moves: Sequence[str], observe: Callable[[Any, int], NDArray[Any]]) -> None:
+        super().__init__(moves)
+        self._observe = observe
 
     def observe(self, state: Any, player: int) -> NDArray[Any]:
-        pieces = np.array(state.rows)
-        planes = [pieces == player, pieces == 3 - player]
-        if hasattr(state, "heights"):
-            planes += [np.array(state.heights) > level for level in range(4)]
-        return np.stack(planes, axis=-1).astype(np.int8)
+        return self._observe(state, player)
 
 
 class _Tensor(Encoding):

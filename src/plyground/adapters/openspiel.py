@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 from plyground.core.errors import GameError, SpecError, excerpt, unknown
 from plyground.core.extras import load_extra
 from plyground.rules.board import MAX_LEGAL_MOVES
+from plyground.rules.declaration import Declaration
 from plyground.rules.game import RESIGN, STEP_SEPARATOR
 from plyground.rules.two_player import TwoPlayerGame, TwoPlayerState
 
@@ -26,7 +27,7 @@ def load_pyspiel() -> Any:
 class SpielGame(TwoPlayerGame):
     """`original` is OpenSpiel's game."""
 
-    compiled: ClassVar = False
+    declaration: ClassVar = Declaration(name=NAME, title="OpenSpiel", rules="")
 
     def __init__(self, name: str, parameters: Mapping[str, Any]) -> None:
         self._name, self._parameters = name, dict(sorted(parameters.items()))

@@ -1,24 +1,23 @@
 """The agent `openspiel`: OpenSpiel's bots, in its own games and in those that both know."""
 
-import itertools
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from plyground.adapters.openspiel import SpielGame, load_pyspiel
 from plyground.agents.agent import Agent, Preparing
 from plyground.agents.builtin import BuiltinRecipe
-from plyground.core.errors import SpecError
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
 from plyground.rules.two_player import check_unfinished
 
-_THEIR_NAMES = {"tictactoe": "tic_tac_toe", "othello": "othello"}
 _MOST_MEGABYTES, _SEEDS = 1000, 2**31
 
 
 @dataclass(frozen=True)
 class SpielBot(BuiltinRecipe):
     """One of OpenSpiel's own bots."""
+
+    READY: ClassVar = False
 
     bot: str = option("mcts", "mcts or random.", choices=("mcts", "random"))
     simulations: int = option(1000, "For a move of mcts.", (2, 10**7))
@@ -36,8 +35,8 @@ class SpielBot(BuiltinRecipe):
 class _BotAgent(Preparing):
     def __init__(self, settings: SpielBot, game: Any) -> None:
         self._settings, self._game = settings, game
-        theirs = game if isinstance(game, SpielGame) else SpielGame(_THEIR_NAMES[str(game)], {})
-        self._theirs = theirs.original
+        self._twin = game.declaration.openspiel
+        self._theirs = (SpielGame(self._twin.name, {}) if self._twin else game).original
         self.reset(0)
 
     def prepare(self, state: Any) -> None:
@@ -55,23 +54,12 @@ class _BotAgent(Preparing):
     def choose(self, state: Any) -> str:
         check_unfinished(state, self._game)
         action = self._bots[state.to_move - 1].step(self._their_state(state))
-        return str(self._game.move_name(action) if self._game.compiled else state.spell(action))
+        return str(self._game.move_name(action) if self._twin else state.spell(action))
 
     def _their_state(self, state: Any) -> Any:
-        """Both number the cells alike."""
-        if isinstance(self._game, SpielGame):
+        if self._twin is None:
             return state.original.clone()
         theirs = self._theirs.new_initial_state()
-        for action in _history(state):
+        for action in self._twin.actions_to(state):
             theirs.apply_action(action)
         return theirs
-
-
-def _history(state: Any) -> list[int]:
-    if str(state.game) == "othello":
-        if state.history is None:
-            raise SpecError("OpenSpiel cannot set up a board. Give the position as its moves.")
-        return list(map(state.game.all_moves().index, state.history))
-    cells = [player for row in state.rows for player in row]
-    marks = ([cell for cell, owner in enumerate(cells) if owner == player] for player in (1, 2))
-    return [cell for turn in itertools.zip_longest(*marks) for cell in turn if cell is not None]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from plyground.agents.agent import Agent
 from plyground.agents.builtin import BuiltinRecipe
@@ -12,29 +12,15 @@ from plyground.core.errors import SpecError, excerpt
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
 from plyground.core.user_code import load_name, name_of, split_user_spec
-from plyground.games.othello.heuristic import CellsAndMobility
-from plyground.games.santorini.five_rules import CAN_WIN, FiveRules
+from plyground.rules.game import Game
+from plyground.rules.values import Measure, in_unit
 from plyground.search.board_value import FunctionValue, Indifferent
 from plyground.search.deepening import Deepening
 
 _USUAL_NODES, _USUAL_PLAIN_NODES = 100_000, 20_000
 
 
-class _Measure(NamedTuple):
-    value: Any
-    unit: str
-
-    def meaning(self, score: float) -> tuple[float, str]:
-        if isinstance(self.value, FiveRules) and abs(score) == CAN_WIN:
-            return score, "leads to a win" if score > 0 else "lets the other side win"
-        return score, self.unit + ", at depth {depth}"
-
-
-_HEURISTICS = {
-    "santorini": _Measure(FiveRules(), "height, centrality and distance (100 a level)"),
-    "othello": _Measure(CellsAndMobility(), "cells held and mobility (80 a corner)"),
-}
-_NO_HEURISTIC = _Measure(Indifferent(), "no forced end")
+_NO_HEURISTIC = Measure(Indifferent(), in_unit("no forced end"))
 
 
 @dataclass(frozen=True)
@@ -67,8 +53,8 @@ class AlphaBeta(SearchRecipe):
     def source(self) -> str | None:
         return self._named[0] if self._named else None
 
-    def build(self, game: Any, stop: StopFlag) -> Agent:
-        compiled = self.compiled and game.compiled
+    def build(self, game: Game, stop: StopFlag) -> Agent:
+        compiled = self.compiled and game.has_kernel_board
         limits = self.limits(_USUAL_NODES if compiled else _USUAL_PLAIN_NODES)
         measure = self._measure(game)
         return SearchAgent(game, Deepening(measure.value, limits, stop, compiled), measure.meaning)
@@ -81,12 +67,12 @@ class AlphaBeta(SearchRecipe):
     def _named(self) -> tuple[str, str, str] | None:
         return split_user_spec(self.value) if isinstance(self.value, str) else None
 
-    def _measure(self, game: Any) -> _Measure:
-        if self._keyword == "heuristic" and str(game) not in _HEURISTICS:
+    def _measure(self, game: Game) -> Measure:
+        usual = game.declaration.heuristic
+        if self._keyword == "heuristic" and usual is None:
             raise SpecError(f"{game} has no heuristic. Give your own, as in value=my.py:worth.")
         if self.compiled:
-            usual = _HEURISTICS.get(str(game), _NO_HEURISTIC)
-            return _NO_HEURISTIC if self._keyword == "none" else usual
+            return _NO_HEURISTIC if self._keyword == "none" or usual is None else usual
         named = self._named
         function = load_name(*named[:2]) if named and not named[2] else self.value
         if not callable(function):
@@ -94,7 +80,7 @@ class AlphaBeta(SearchRecipe):
                 "value must be heuristic, none or a function such as my.py:worth, "
                 f"not {excerpt(self.value)}."
             )
-        return _Measure(FunctionValue(function), f"the value of {name_of(function)}")
+        return Measure(FunctionValue(function), in_unit(f"the value of {name_of(function)}"))
 
 
 @dataclass(frozen=True)
@@ -103,5 +89,5 @@ class Heuristic(BuiltinRecipe):
 
     depth: int = option(1, "Plies to look ahead.", DEPTH_LIMITS)
 
-    def build(self, game: Any, stop: StopFlag) -> Agent:
+    def build(self, game: Game, stop: StopFlag) -> Agent:
         return AlphaBeta(depth=self.depth, value="heuristic").build(game, stop)

@@ -4,16 +4,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from plyground.core.errors import SpecError, unknown
 from plyground.core.models import model_identity, model_path
 from plyground.core.options import Settings, option
+from plyground.rules.game import Game
 
 TIME_LIMITS = (0.001, 3600)
 
 
 @dataclass(frozen=True)
 class BuiltinRecipe(Settings):
+    # Whether it needs no file or program of the user's, and no long wait for a table.
+    READY: ClassVar[bool] = True
+
     @property
     def compiled(self) -> bool:
         return True
@@ -27,16 +32,19 @@ class BuiltinRecipe(Settings):
 class TrainedRecipe(BuiltinRecipe):
     """An agent that has nothing to play by but a user's model."""
 
+    READY: ClassVar = False
+
     model: str | None = option(None, "A run's folder or a model file. Required.")
 
     @property
     def identity(self) -> str:
         return f"{super().identity} weights={model_identity(model_path(self.model or ''))}"
 
-    def path(self, method: str, game: str = "2048") -> Path:
+    def path(self, method: str, game: Game) -> Path:
         if self.model is None:
+            named = game if game.has_own_notation else "GAME"
             raise SpecError(
-                f"This agent needs a model. Make one with 'plyground train {game} "
+                f"This agent needs a model. Make one with 'plyground train {named} "
                 f"{method} --out DIR', and name it with model=DIR."
             )
         return model_path(self.model)

@@ -12,7 +12,7 @@ import weakref
 from abc import abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, ClassVar
 
 from plyground.agents.agent import Preparing
 from plyground.agents.builtin import BuiltinRecipe
@@ -29,6 +29,8 @@ _LINES_AHEAD = 64  # An engine that says more than is read must wait.
 @dataclass(frozen=True)
 class EngineRecipe(BuiltinRecipe):
     """The engine is a process already, so its agent runs in a thread as a built-in one does."""
+
+    READY: ClassVar = False
 
     command: str | None = option(
         None, "The program and its arguments. No shell reads it. Required."

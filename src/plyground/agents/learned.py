@@ -26,7 +26,7 @@ class Memory(TrainedRecipe):
     pick: str = option("draw", _PICK, choices=_PICKS)
 
     def build(self, game: Any, stop: StopFlag) -> Agent:
-        table = load_table(self.path("memory", "GAME"), "memory", game)
+        table = load_table(self.path("memory", game), "memory", game)
         return _LearnedAgent(game, table.get, "games won with it", self.pick == "draw")
 
 
@@ -35,7 +35,7 @@ class SelfPlay(TrainedRecipe):
     """The move with the best result that self-play has found."""
 
     def build(self, game: Any, stop: StopFlag) -> Agent:
-        table = load_table(self.path("selfplay", "GAME"), "selfplay", game)
+        table = load_table(self.path("selfplay", game), "selfplay", game)
         unit = "the learned result, from -1 to 1, and nearer 0 the later it comes"
         return _LearnedAgent(game, table.get, unit, draws=False)
 
@@ -47,7 +47,7 @@ class Classifier(TrainedRecipe):
     pick: str = option("top", _PICK, choices=_PICKS)
 
     def build(self, game: Any, stop: StopFlag) -> Agent:
-        forest = load_move_forest(self.path("classifier", "GAME"), game)
+        forest = load_move_forest(self.path("classifier", game), game)
         chances = functools.lru_cache(2**16)(forest.chances)
         return _LearnedAgent(
             game, chances, "the chance that a winner plays it", self.pick == "draw"

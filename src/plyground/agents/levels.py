@@ -1,44 +1,12 @@
 """Levels for people: `best`, made to look less far and to slip."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from plyground.agents.agent import Agent, MoveValue, Preparing
 from plyground.core.options import option
 from plyground.core.seeding import Stream, mix
 from plyground.rules.two_player import check_unfinished
 
-
-class Level(NamedTuple):
-    """The share of moves made at random. The others are drawn from those within `window` of the
-    best, in log-odds, by a search of `depth` plies."""
-
-    slips: float
-    window: float
-    depth: int
-
-
-LEVELS = {
-    "santorini": (
-        Level(0.92, 1.0, 1),
-        Level(0.74, 1.0, 1),
-        Level(0.5, 1.0, 1),
-        Level(0.3, 0.8, 1),
-        Level(0.11, 0.6, 1),
-        Level(0.0, 0.35, 1),
-        Level(0.0, 0.58, 2),
-        Level(0.0, 0.2, 2),
-    ),
-    "othello": (
-        Level(0.85, 1.0, 1),
-        Level(0.47, 0.8, 1),
-        Level(0.24, 0.6, 1),
-        Level(0.09, 0.5, 1),
-        Level(0.02, 0.35, 1),
-        Level(0.0, 0.17, 1),
-        Level(0.0, 0.22, 2),
-        Level(0.0, 0.2, 3),
-    ),
-}
 SMALL_GAME_SLIPS = (0.9, 0.7, 0.55, 0.4, 0.3, 0.2, 0.1, 0.0)
 
 

@@ -35,11 +35,11 @@ class TreeSearch(BuiltinRecipe):
 
 class TreeAgent(Agent):
     def __init__(self, recipe: TreeSearch, game: Any, stop: StopFlag) -> None:
-        usual = _USUAL_SIMULATIONS if game.compiled else _USUAL_PLAIN_SIMULATIONS
+        usual = _USUAL_SIMULATIONS if game.has_kernel_board else _USUAL_PLAIN_SIMULATIONS
         self._simulations = recipe.simulations or (MAX_SIMULATIONS if recipe.time else usual)
         self._game, self._seconds, self._timeout = game, recipe.time, Timer()
         self.tree = mcts.new_tree(stop.array, self._timeout.array, float(recipe.exploration))
-        if game.compiled:
+        if game.has_kernel_board:
             mcts.grow(self.tree, game.start().board, 0)  # So that no clock counts compiling.
 
     def reset(self, seed: int) -> None:
@@ -69,7 +69,7 @@ class TreeAgent(Agent):
     def _search(self, state: Any) -> list[Any]:
         check_unfinished(state, self._game)
         with self._timeout.running(self._seconds):
-            if self._game.compiled:
+            if self._game.has_kernel_board:
                 mcts.grow(self.tree, state.board, self._simulations)
             else:
                 plain(mcts).grow(self.tree, PlainBoard(state), self._simulations)
@@ -89,7 +89,9 @@ class TreeAgent(Agent):
 
     def _name(self, state: Any, child: Any) -> str:
         code = int(child["move"])
-        return str(self._game.move_name(code) if self._game.compiled else state.legal_moves[code])
+        return str(
+            self._game.move_name(code) if self._game.has_move_codes else state.legal_moves[code]
+        )
 
     def _line(self, state: Any, node: Any) -> tuple[str, ...]:
         line = [self._name(state, node)]

@@ -1,30 +1,32 @@
-"""The agent `best` of Santorini and Othello: a selective search over a model of `nnue`."""
+"""The agent `best` of a game that has a network: a selective search over a model of `nnue`."""
 
-import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import ClassVar
 
 from plyground.agents.agent import Agent
-from plyground.agents.levels import LEVELS, Slipping, level_option
+from plyground.agents.levels import Slipping, level_option
 from plyground.agents.search_agent import SearchAgent, SearchRecipe
 from plyground.core.errors import SpecError
 from plyground.core.models import model_identity, model_path
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
-from plyground.games.othello.endgame_agent import EndgameAgent
-from plyground.search.alphabeta import PROVEN
+from plyground.rules.two_player import BuiltinGame
+from plyground.rules.values import NetworkDesign, Pruning
 from plyground.search.deepening import Limits, SelectiveDeepening
-from plyground.search.nnue import load_network, shipped_path
-from plyground.search.nnue_inputs import DISCS_A_UNIT, INPUTS
-from plyground.search.selective import TUNINGS, Tuning, new_guide
+from plyground.search.nnue import design_of, load_network
+from plyground.search.selective import new_guide
 
 _USUAL_NODES = 1_000_000
+Searcher = Callable[[Limits], Agent]
 
 
 @dataclass(frozen=True)
 class BestSearch(SearchRecipe):
     """The strongest player: a network's search, of a million positions unless a limit is given."""
+
+    SHIPPED: ClassVar[Path]  # Each game's own class names its model.
 
     level: int | None = level_option()
     model: str | None = option(None, "A run of nnue or its model file. Default: the shipped one.")
@@ -36,39 +38,29 @@ class BestSearch(SearchRecipe):
 
     @property
     def identity(self) -> str:
-        weights = sorted({model_identity(self._path(game)) for game in INPUTS})
-        return f"{super().identity} weights={'+'.join(weights)}"
+        return f"{super().identity} weights={model_identity(self._path)}"
 
-    def build(self, game: Any, stop: StopFlag) -> Agent:
-        network = load_network(self._path(str(game)), str(game))
+    def build(self, game: BuiltinGame, stop: StopFlag) -> Agent:
+        network, design = load_network(self._path, game), design_of(game)
 
         def searcher(limits: Limits, window: float = 0) -> Agent:
-            search = SelectiveDeepening(
-                game, new_guide(network, self.tuning(str(game))), limits, stop
-            )
-            return SearchAgent(game, search, _MEANINGS[str(game)], window)
+            guide = new_guide(network, self.pruning(design))
+            search = SelectiveDeepening(game, guide, limits, stop)
+            return SearchAgent(game, search, design.meaning, window)
 
         if self.level:
-            slips, window, depth = LEVELS[str(game)][self.level - 1]
+            slips, window, depth = design.levels[self.level - 1]
             return Slipping(game, searcher(Limits(depth), window), slips)
-        if str(game) == "othello":
-            return EndgameAgent(game, searcher, self.limits(_USUAL_NODES), stop)
-        return searcher(self.limits(_USUAL_NODES))
+        return self.at_full_strength(game, searcher, self.limits(_USUAL_NODES), stop)
 
-    def tuning(self, game: str) -> Tuning:
-        return TUNINGS[game]
+    def at_full_strength(
+        self, game: BuiltinGame, searcher: Searcher, limits: Limits, stop: StopFlag
+    ) -> Agent:
+        return searcher(limits)
 
-    def _path(self, game: str) -> Path:
-        return model_path(self.model) if self.model else shipped_path(game)
+    def pruning(self, design: NetworkDesign) -> Pruning:
+        return design.pruning
 
-
-def _chance(score: float) -> tuple[float, str]:
-    return 0.5 + 0.5 * math.tanh(0.5 * score), "the chance of winning, at depth {depth}"
-
-
-def _lead(score: float) -> tuple[float, str]:
-    discs = score if abs(score) >= PROVEN else min(max(score * DISCS_A_UNIT, -64), 64)
-    return discs, "the likely final disc difference, at depth {depth}"
-
-
-_MEANINGS = {"santorini": _chance, "othello": _lead}
+    @property
+    def _path(self) -> Path:
+        return model_path(self.model) if self.model else self.SHIPPED

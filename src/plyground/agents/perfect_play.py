@@ -1,7 +1,6 @@
 """Exact play: the agent `perfect`, `best` in a small game, and the solvers behind `solve`."""
 
 import contextlib
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,16 +9,12 @@ from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
 from plyground.agents.levels import SMALL_GAME_SLIPS, Slipping, level_option
 from plyground.agents.mcts import TreeSearch
 from plyground.agents.search_agent import verdict_text
-from plyground.core.errors import Interrupted, SpecError
 from plyground.core.options import option
 from plyground.core.seeding import Stream
 from plyground.core.threads import StopFlag
-from plyground.games.santorini.five_rules import FiveRules
 from plyground.rules.two_player import check_unfinished
-from plyground.search.deepening import Deepening, Limits
 from plyground.search.retrograde import TooLargeError, Verdict, solve_from
 
-MAX_PROOF_NODES = 100_000_000
 _QUICKLY_SOLVED = 10_000  # Positions.
 
 
@@ -87,18 +82,3 @@ def solve_small_game(state: Any, stop: StopFlag) -> tuple[float, str | None]:
         return float(state.final_result), None
     best = _PerfectAgent(state.game, stop, {}).analyse(state)[0]
     return best.value or 0.0, best.move
-
-
-def solve_santorini(state: Any, stop: StopFlag) -> tuple[float, str | None]:
-    """1 or -1 for the side to move, and a best move."""
-    if state.over:
-        return float(state.final_result), None
-    found = Deepening(FiveRules(), Limits(nodes=MAX_PROOF_NODES), stop, compiled=True).run(state)
-    if stop:
-        raise Interrupted(None)
-    if not found.exact:
-        raise SpecError(
-            f"This position is too large to solve: {MAX_PROOF_NODES:,} positions, to a depth of "
-            f"{found.depth} plies, show no forced win. Ask for a hint instead."
-        )
-    return math.copysign(1, found.moves[0].score), found.moves[0].move

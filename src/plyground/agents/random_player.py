@@ -26,7 +26,7 @@ class RandomMoves(BuiltinRecipe):
     """Any legal move, each as likely as another."""
 
     def build(self, game: Any, stop: StopFlag) -> Agent:
-        return _CompiledRandom() if game.compiled else _Random()
+        return _CompiledRandom() if game.has_move_codes else _Random()
 
 
 class _Random(Agent):

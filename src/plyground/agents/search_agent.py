@@ -1,6 +1,5 @@
 """What the agents that deepen a search share: their limits, and how they choose and explain."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,12 +8,11 @@ from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
 from plyground.core.options import option
 from plyground.core.seeding import Stream
 from plyground.rules.two_player import check_unfinished
+from plyground.rules.values import Meaning
 from plyground.search.alphabeta import MAX_DEPTH
 from plyground.search.deepening import EVERY_MOVE, Deepening, Findings, Limits, plies_to_end
 
 DEPTH_LIMITS, NODE_LIMITS = (1, MAX_DEPTH), (1, 10**12)
-# From a score to the value that a hint shows, and what that value is if nothing is proven.
-Meaning = Callable[[float], tuple[float, str]]
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,7 @@ class Adviser:
         agent = self.prepare(state)
         try:
             if not self._playing:
-                side = f" {state.to_move}" if state.game.players == 2 else ""
+                side = "" if state.game.is_solo else f" {state.to_move}"
                 agent.reset(stream_seed(self._seed, 0, f"agent{side}"))
                 self._playing = True
             return check_move(state, agent.choose(state))
@@ -105,7 +105,7 @@ class Adviser:
         for value in values:
             if value.move != RESIGN:
                 after = state.play(value.move)
-                reward = after.score - state.score if state.game.players == 1 else 0
+                reward = after.score - state.score if state.game.is_solo else 0
                 moves.append(MoveHint(**vars(value), after=after, reward=reward))
         return Hint(state, self.label, values[0].move if values else None, moves)
 

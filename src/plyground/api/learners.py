@@ -21,7 +21,7 @@ def pettingzoo_env(
     from plyground.adapters.pettingzoo_env import TwoPlayerEnv
 
     check_number("max_moves", max_moves, int, (1, MAX_MOVES))
-    if (rules := load_game(game)).players == 1:
+    if (rules := load_game(game)).is_solo:
         raise SpecError(
             '2048 is for Gymnasium: gymnasium.make("plyground.envs:Plyground/2048-v0").'
         )

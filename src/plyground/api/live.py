@@ -191,7 +191,7 @@ class LiveGame:
 def _moves_to(state: Any, position: Any) -> Sequence[str]:
     """The moves from the start, if the position was given as those and its text would lose them."""
     rules = state.game
-    if rules.players == 1 or rules.compiled or not isinstance(position, str):
+    if rules.has_own_notation or not isinstance(position, str):
         return getattr(state, "history", None) or []
     try:
         moves, reached = [], rules.start()

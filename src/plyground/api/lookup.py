@@ -38,7 +38,7 @@ def load_state(game: Any, position: Any = None, *, seed: int = 0) -> Any:
     rules = load_game(game)
     if position is None:
         chance = Stream(stream_seed(checked_seed(seed), 0, "chance"))
-        return settle(rules.start(), chance) if rules.players == 1 else rules.start()
+        return settle(rules.start(), chance) if rules.has_chance else rules.start()
     return rules.parse(position) if isinstance(position, str) else rules.state_of(position)
 
 

@@ -31,8 +31,8 @@ def perft(game: Any, depth: int, position: Any = None) -> int:
         state = load_state(rules, position)
         if depth == 0:
             return 1
-        count = (counting if rules.compiled else plain(counting)).count_leaves
-        board = state.board if rules.compiled else PlainBoard(state)
+        count = (counting if rules.has_kernel_board else plain(counting)).count_leaves
+        board = state.board if rules.has_kernel_board else PlainBoard(state)
         moves = np.zeros((depth + 1, MAX_LEGAL_MOVES), np.int32)
         leaves = count(board, int(depth), int(rules.perft_counts_finished), moves, stop.array)
         if stop:

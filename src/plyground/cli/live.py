@@ -10,7 +10,6 @@ from rich.console import Group, RenderableType
 from rich.live import Live
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
-from plyground.cli.board import draw_board
 from plyground.cli.shell import console
 from plyground.cli.views import headline
 
@@ -83,4 +82,6 @@ class EvaluationDisplay(_Display):
 
 
 def _game_panel(agent: str, number: int, state: Any) -> RenderableType:
-    return Group(f"{agent}, game {number}: {state.score:,}", draw_board(state, cell_width=5), "")
+    return Group(
+        f"{agent}, game {number}: {state.score:,}", state.game.declaration.draw(state, ()), ""
+    )

@@ -278,8 +278,8 @@ def train(
                     progress=display.report,
                 )
 
-        players = plyground.load_game(game).players
-        show_even_if_interrupted(run, lambda done: show(views.training_view(done, game, players)))
+        solo = plyground.load_game(game).is_solo
+        show_even_if_interrupted(run, lambda done: show(views.training_view(done, game, solo)))
 
 
 app.add_typer(looking.app)
@@ -288,7 +288,7 @@ app.add_typer(looking.app)
 def _positions(game: str, text: str | None) -> list[Any]:
     """One position if the text is one, and otherwise those of its lines."""
     rules = plyground.load_game(game)
-    if rules.players == 1 or text is None or len(text.strip().splitlines()) == 1:
+    if rules.is_solo or text is None or len(text.strip().splitlines()) == 1:
         return [text]
     try:
         return [rules.parse(text)]

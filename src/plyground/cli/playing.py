@@ -25,8 +25,7 @@ from plyground.core.threads import StopFlag
 from plyground.rules.game import RESIGN
 
 HUMAN = "human"
-_ARROWS = {key: key for key in ("up", "right", "down", "left")}
-_KEYS_OF_2048 = _ARROWS | {"?": "hint", "backspace": "undo"}
+_MORE_KEYS = {"?": "hint", "backspace": "undo"}  # Where single keys make the moves.
 _SHORT_WORDS = {"h": "hint", "?": "hint", "q": "quit", "exit": "quit"}
 _MOVES_A_FRAME = 200  # For an agent that plays 2048 alone.
 
@@ -56,7 +55,7 @@ def play(rules: Any, specs: Sequence[str], table: Table) -> None:
         seats = [None if spec.strip().lower() == HUMAN else adviser(spec) for spec in labels]
         for seat in filter(None, seats):
             seat.prepare(game.state)
-        keys = _KEYS_OF_2048 if rules.players == 1 else {}
+        keys = {**rules.declaration.keys, **_MORE_KEYS} if rules.declaration.keys else {}
         sitting = _Sitting(TableTop(game, adviser(table.adviser), keys), seats, table, own_files)
         if table.save:
             sitting.save(table.save)  # So that a file that cannot be written costs no game.
@@ -70,7 +69,7 @@ def play(rules: Any, specs: Sequence[str], table: Table) -> None:
 def _opened(rules: Any, table: Table) -> tuple[LiveGame, set[Path]]:
     """The game, and the files that saving may replace. A line of a run's log is not one."""
     if table.load is None:
-        if table.assist and table.position is None and rules.players == 1:
+        if table.assist and table.position is None and rules.is_solo:
             raise SpecError("--assist needs the board as it stands. Give it with --position.")
         return LiveGame.new(rules, table.position, table.seed, table.assist), set()
     if table.position is not None:
@@ -175,10 +174,10 @@ class _Sitting:
     def _move(self, entry: str) -> bool:
         """A line may hold several moves, and may leave out a pass that is forced."""
         game = self._game
-        must_pass = game.state.legal_moves == ("pass",) and game.rules.compiled
-        if must_pass and game.state.spell(entry) != "pass":
+        must_pass = game.state.legal_moves == (game.rules.forced_pass,)
+        if must_pass and game.state.spell(entry) != game.rules.forced_pass:
             self.top.prompts.put_back([entry])
-            entry = "pass"
+            entry = game.rules.forced_pass
         try:
             game.play(entry)
         except IllegalMoveError:
@@ -190,9 +189,8 @@ class _Sitting:
 
     def _steps_in(self, entry: str) -> list[str]:
         if self._solo:
-            parts = re.split(
-                rf"\b({'|'.join(_ARROWS)}|undo|hint|quit)\b", entry, flags=re.IGNORECASE
-            )
+            words = "|".join([*self._game.rules.declaration.keys.values(), "undo", "hint", "quit"])
+            parts = re.split(rf"\b({words})\b", entry, flags=re.IGNORECASE)
             return list(filter(None, (part.strip(" ,\t") for part in parts)))
         try:
             return list(self._game.rules.split_moves([entry]))

@@ -20,7 +20,7 @@ _MOST_MOVES_LISTED, _MOST_MOVES_RANKED = 100, 12
 
 def state_view(state: Any, lists_moves: bool = True) -> View:
     game = state.game
-    score = state.score if game.compiled else None
+    score = state.score if game.declaration.score_unit else None
     data = {
         "position": str(state),
         "to_move": state.to_move,
@@ -31,11 +31,12 @@ def state_view(state: Any, lists_moves: bool = True) -> View:
     }
     status = status_of(state)
     if score:
-        status += f" Black {score[0]}, White {score[1]}."
+        sides = (name.partition(" (")[0] for name in game.player_names)
+        status += f" {', '.join(f'{s} {count}' for s, count in zip(sides, score, strict=True))}."
     if lists_moves and not state.over:
         status += f" Legal moves: {some_of(state.legal_moves, _MOST_MOVES_LISTED)}."
-    diagram = Text(state.diagram(), no_wrap=game.compiled)
-    if game.compiled:
+    diagram = Text(state.diagram(), no_wrap=game.has_own_notation)
+    if game.has_own_notation:
         diagram.highlight_regex("[xX]", "bold red")
         diagram.highlight_regex("[oO]", "bold cyan")
     text = [] if diagram.plain == str(state) else [str(state)]
@@ -75,7 +76,7 @@ def solution_view(solution: "Solution") -> View:
         return View(data, board.drawing)
     result = "draws" if value == 0 else "wins" if value > 0 else "loses"
     if value and board.data["score"]:
-        result += f" by {abs(value)} discs"
+        result += f" by {abs(value)} {state.game.declaration.score_unit}"
     mover = state.game.player_names[state.to_move - 1]
     return View(
         data, Group(board.drawing, f"With best play, {mover} {result}. Play {solution.best}.")

@@ -14,7 +14,6 @@ from rich.table import Table
 
 from plyground.api.live import status_of
 from plyground.cli import two_player_views
-from plyground.cli.board import draw_board
 from plyground.cli.shell import View
 from plyground.cli.tables import table
 from plyground.core.figures import interval_text, share
@@ -41,7 +40,7 @@ def catalog_view(sections: Mapping[str, Sequence[Mapping[str, Any]]]) -> View:
 
 
 def state_view(state: Any, cells: Sequence[tuple[int, int]] = ()) -> View:
-    if state.game.players == 2:
+    if not state.game.is_solo:
         return two_player_views.state_view(state)
     data = {
         "position": str(state),
@@ -56,12 +55,16 @@ def state_view(state: Any, cells: Sequence[tuple[int, int]] = ()) -> View:
     score = f", score {state.score:,}" if state.score else ""
     return View(
         data,
-        Group(draw_board(state, cells=cells), "", f"{state.game.shape} board{score}. {status}"),
+        Group(
+            state.game.declaration.draw(state, cells),
+            "",
+            f"{state.game.shape} board{score}. {status}",
+        ),
     )
 
 
 def hint_view(hint: "Hint") -> View:
-    if hint.state.game.players == 2:
+    if not hint.state.game.is_solo:
         return two_player_views.hint_view(hint)
     cells = hint.moves[0].cells if hint.moves else ()
     board = state_view(hint.state, cells)
@@ -113,7 +116,7 @@ def solutions_view(solutions: Sequence["Solution"]) -> View:
 
 
 def _solution_view(solution: "Solution") -> View:
-    if solution.state.game.players == 2:
+    if not solution.state.game.is_solo:
         return two_player_views.solution_view(solution)
     state, data = solution.state, {"value": solution.value, "best": solution.best}
     if state.awaits_chance:
@@ -159,7 +162,7 @@ def evaluation_view(evaluation: "Evaluation") -> View:
     return View(dataclasses.asdict(evaluation), Group(*parts))
 
 
-def training_view(training: "Training", game: str, players: int) -> View:
+def training_view(training: "Training", game: str, solo: bool) -> View:
     data = vars(training) | {"model": str(training.model)}
     del data["fraction_done"]
     resumed = f", resumed from game {training.resumed_from:,}" if training.resumed_from else ""
@@ -170,7 +173,7 @@ def training_view(training: "Training", game: str, players: int) -> View:
     if training.measures:
         lines.append(f"At the end: {headline(training.measures)}.")
     if training.model.exists():
-        verb, rival = ("eval", []) if players == 1 else ("match", ["random"])
+        verb, rival = ("eval", []) if solo else ("match", ["random"])
         command = _joined(["plyground", verb, game, training.agent, *rival])
         lines += [f"Saved {training.model}. To measure it:", f"  {command}"]
     return View(data, Group(*lines))

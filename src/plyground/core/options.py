@@ -57,6 +57,15 @@ class Settings:
                 raise unknown(f"{name} option", key, fields)
         return cls(**{key: _convert(fields[key], text) for key, text in texts.items()})
 
+    def label(self, name: str) -> str:
+        """The spec that gives these settings: the name, and each option that is not its default."""
+        changed = [
+            f"{field.name}={value}"
+            for field in dataclasses.fields(self)
+            if (value := getattr(self, field.name)) != field.default
+        ]
+        return f"{name}:{','.join(changed)}" if changed else name
+
     @classmethod
     def describe(cls, name: str) -> dict[str, Any]:
         options = [

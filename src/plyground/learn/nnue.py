@@ -19,10 +19,10 @@ from plyground.core.threads import StopFlag
 from plyground.learn import gradient
 from plyground.learn.crew import Crew
 from plyground.learn.nnue_fitting import Fitting
-from plyground.learn.nnue_games import Examples, Player, joined
+from plyground.learn.nnue_games import Examples, SelfPlayer, joined
 from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, with_games
-from plyground.search.nnue import MAX_WIDTH, network_of
-from plyground.search.nnue_inputs import INPUTS, STAGES
+from plyground.rules.values import STAGES
+from plyground.search.nnue import MAX_WIDTH, design_of, network_of
 
 _PASS_MARK = 0.45  # Under a half, since a round gains less than a short match can show.
 _LATEST_SHARE = 0.8  # Of the positions kept after a round. So those of weak models soon go.
@@ -62,7 +62,7 @@ class _Trainer:
     def __init__(self, method: FitNnue, game: Any, seed: int, crew: Crew) -> None:
         self._method, self._game, self._seed = method, game, seed
         self._crew, self._stop, self._games = crew, crew.stop, 0
-        inputs, first_seed = INPUTS[str(game)], stream_seed(seed, 0, "weights")
+        inputs, first_seed = design_of(game).inputs, stream_seed(seed, 0, "weights")
         self._fitting = Fitting(inputs, method.width, method.rate, first_seed)
         self._model = self._fitting.quantised()
         player = _player(game, 1, self._model, crew.stop)  # So that no clock counts compiling.
@@ -109,7 +109,7 @@ class _Trainer:
         self._fitting.restore(arrays)
         self._games, count = games, len(arrays["labels"])
         self._model = {name: arrays[f"model_{name}"] for name in self._model}
-        network_of(str(self._game), self._model)
+        network_of(self._game, self._model)
         self._data = Examples(
             *(
                 shaped(arrays[name], column.dtype.type, count, *column.shape[1:])
@@ -126,8 +126,8 @@ class _Trainer:
         return [stream_seed(self._seed, self._games, f"{purpose} {n}") for n in range(count)]
 
 
-def _player(game: Any, nodes: int, model: Arrays, stop: StopFlag) -> Player:
-    return Player(game, network_of(str(game), model), nodes, stop)
+def _player(game: Any, nodes: int, model: Arrays, stop: StopFlag) -> SelfPlayer:
+    return SelfPlayer(game, network_of(game, model), nodes, stop)
 
 
 def _play(

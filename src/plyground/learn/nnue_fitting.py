@@ -12,8 +12,8 @@ from plyground.core.models import Arrays
 from plyground.core.threads import StopFlag
 from plyground.learn.gradient import Descent
 from plyground.learn.nnue_games import Examples
+from plyground.rules.values import STAGES, WORD_BITS, NetworkInputs
 from plyground.search.nnue import quantise
-from plyground.search.nnue_inputs import STAGES, WORD_BITS, symmetries
 
 _BATCH, _STEPS_A_CALL = 512, 16
 _MEAN_STEPS = 2000
@@ -21,7 +21,7 @@ _MOST_CHECKED = 8192  # Positions, for the error.
 
 
 class Fitting(Descent):
-    def __init__(self, inputs: Any, width: int, rate: float, seed: int) -> None:
+    def __init__(self, inputs: NetworkInputs, width: int, rate: float, seed: int) -> None:
         random = np.random.default_rng(seed)
         first = {
             "rows": random.normal(0, 0.05, (inputs.words * WORD_BITS, width)),
@@ -65,6 +65,16 @@ class Fitting(Descent):
         bits = np.zeros((len(planes), planes.shape[1] * WORD_BITS), np.uint8)
         _spread(np.ascontiguousarray(planes), self._symmetries, bits)
         return bits
+
+
+def symmetries(inputs: NetworkInputs) -> NDArray[np.int64]:
+    """Where each input goes under each of the board's eight symmetries."""
+    grid = np.arange(inputs.side**2).reshape(inputs.side, inputs.side)
+    turned = np.array([np.rot90(g, turns).ravel() for g in (grid, grid.T) for turns in range(4)])
+    places = np.tile(np.arange(inputs.words * WORD_BITS), (len(turned), 1))
+    for start in range(0, inputs.cell_words * WORD_BITS, max(grid.size, WORD_BITS // 2)):
+        places[:, start : start + grid.size] = start + turned
+    return places
 
 
 @kernel

@@ -11,8 +11,8 @@ from plyground.core.clock import Timer
 from plyground.core.compiling import inlined, kernel
 from plyground.core.kernel_random import below, draw, fraction
 from plyground.core.threads import StopFlag
-from plyground.games.othello.endgame import Endgame
 from plyground.rules.board import CALM, TacticalBoard
+from plyground.rules.two_player import BuiltinGame
 from plyground.search.alphabeta import (
     ABORTED,
     AGE,
@@ -25,21 +25,19 @@ from plyground.search.alphabeta import (
     Search,
     new_search,
 )
-from plyground.search.nnue import Nnue
-from plyground.search.nnue_inputs import DISCS_A_UNIT
-from plyground.search.selective import TUNINGS, Guide, new_guide, search_root
+from plyground.search.nnue import Nnue, design_of
+from plyground.search.selective import Guide, new_guide, search_root
 
 _TABLE_BITS = 14
 _OPENING_MOVES = (2, 9)  # A game begins with so many random moves.
 # A search mostly meets positions that follow a bad move, so the network must see some too.
 _RANDOM_SHARE = 0.06
 _LOOK_BACK = 0.7  # How much of a label is the next position's, and not its own search score.
-_SOLVED_FROM = 12  # Empty cells.
 _SCORE, _SEARCHED, _CALM, _STAGE = range(4)
 
 
 class Examples(NamedTuple):
-    """A label is the mover's chance of winning, or in Othello its lead on the same scale."""
+    """A label is the mover's chance of winning or, with an exact ending, its lead on that scale."""
 
     planes: NDArray[np.int64]
     stages: NDArray[np.uint8]
@@ -53,29 +51,30 @@ def joined(parts: Iterable[Examples]) -> Examples:
     return Examples._make(map(np.concatenate, zip(*parts, strict=True)))
 
 
-class _Record(NamedTuple):
+class _Transcript(NamedTuple):
     planes: NDArray[np.int64]
     notes: NDArray[np.float64]
 
 
-class Player:
+class SelfPlayer:
     """A network and its search, for one thread."""
 
-    def __init__(self, game: Any, network: Nnue, nodes: int, stop: StopFlag) -> None:
+    def __init__(self, game: BuiltinGame, network: Nnue, nodes: int, stop: StopFlag) -> None:
         self._game, self._nodes = game, nodes
         self._search = new_search(_TABLE_BITS, stop.array, Timer().array, game.most_moves)
-        self._guide = new_guide(network, TUNINGS[str(game)])
-        self._record = _Record(
+        design = design_of(game)
+        self._guide, self._ending = new_guide(network, design.pruning), design.ending
+        self._record = _Transcript(
             np.zeros((game.longest_game, network.inputs.words), np.int64),
             np.zeros((game.longest_game, _STAGE + 1)),
         )
-        self._solver = Endgame(_TABLE_BITS, stop, Timer()) if str(game) == "othello" else None
+        self._solver = self._ending.solver(_TABLE_BITS, stop, Timer()) if self._ending else None
 
     def play_itself(self, seed: int) -> tuple[Examples, int]:
         """One game's examples, and its number of moves."""
         streams, board = np.array([seed], np.uint64), self._game.start().board
         self._forget()
-        plies = self._game.longest_game if self._solver is None else 60 - _SOLVED_FROM
+        plies = self._ending.first_ply if self._ending else self._game.longest_game
         players = self._search, self._guide, self._nodes
         board, count, moves = _play_itself(*players, board, plies, streams, self._record)
         solved_from = count
@@ -87,7 +86,7 @@ class Player:
         planes, stages = self._record.planes[:count], notes[:, _STAGE].astype(np.uint8)
         return Examples(planes, stages, labels).part(kept), moves + count - solved_from
 
-    def points_against(self, rival: "Player", seed: int) -> float:
+    def points_against(self, rival: "SelfPlayer", seed: int) -> float:
         """The points from two games that share an opening."""
         points, start = 0.0, self._game.start().board
         for side in (1, -1):
@@ -103,15 +102,16 @@ class Player:
         self._guide.killers[:] = NO_MOVE
 
     def _finish(self, board: Any, count: int) -> tuple[int, float]:
-        """Record Othello's last moves with exact scores. Returns the count and the last label."""
-        if self._solver is None:
+        """Record any exact ending. Returns the count and the last label."""
+        if self._solver is None or self._ending is None:
             return count, float(_result(board) > 0)
         self._solver.begin(None)
+        unit = self._ending.margin_a_unit
         while True:
             low, _, move = self._solver.solve(board)
             if move is None or _is_over(board):
-                return count, 1 / (1 + math.exp(-low / DISCS_A_UNIT))
-            network, score = self._guide.value, low / DISCS_A_UNIT
+                return count, 1 / (1 + math.exp(-low / unit))
+            network, score = self._guide.value, low / unit
             board = _note(network, board, score, False, move, self._record, count)
             count += 1
 
@@ -133,7 +133,7 @@ def _note(
     score: float,
     searched: bool,
     move: int,
-    record: _Record,
+    record: _Transcript,
     place: int,
 ) -> Any:
     """Record a position, and return the next."""
@@ -197,7 +197,7 @@ def _play_itself(
     board: TacticalBoard,
     plies: int,
     streams: NDArray[np.uint64],
-    record: _Record,
+    record: _Transcript,
 ) -> tuple[Any, int, int]:
     board, opened = _opening(board, streams)
     count = 0

@@ -46,7 +46,7 @@ def _steps_of(rules: Any, number: int, moves: Sequence[str], start: str | None =
     except PositionError as error:
         raise FileError(f"Game {number}: {error}") from None
     for count, move in enumerate(moves, 1):
-        if rules.compiled and state.legal_moves == ("pass",) and state.spell(move) != "pass":
+        if state.legal_moves == (rules.forced_pass,) and state.spell(move) != "pass":
             steps.append("pass")
             state = state.play("pass")
         try:
@@ -113,7 +113,9 @@ def _transcripts(rules: Any, text: str) -> Iterator[SavedGame]:
     """A game may take a line or several, so each way to group the lines is tried."""
     lines = [line for _, line in numbered_lines(text, type(rules).is_title)]
     lines = [line if line.strip(" \t,;") else "" for line in lines]
-    lines = ["" if rules.compiled and _RESULT.fullmatch(line.strip()) else line for line in lines]
+    lines = [
+        "" if rules.has_own_notation and _RESULT.fullmatch(line.strip()) else line for line in lines
+    ]
     filled = list(filter(None, lines))
     by_line = [[line] for line in filled]
     by_gap = [list(block) for kept, block in itertools.groupby(lines, bool) if kept]
@@ -155,7 +157,7 @@ def _reach(reading: tuple[list[str], FileError | None]) -> int:
 
 
 def _moves_of(rules: Any, number: int, lines: _Lines) -> list[str]:
-    if rules.compiled:
+    if rules.has_own_notation:
         lines = [*lines[:-1], _RESULT.sub("", lines[-1])]
     try:
         return list(rules.split_moves([line.replace("\n", " ") for line in lines]))

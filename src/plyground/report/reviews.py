@@ -121,7 +121,7 @@ def _load(
             except FileError as error:
                 raise FileError(f"Game {number}, {str(error)[0].lower()}{str(error)[1:]}") from None
             last, found = live.state, found + 1
-            score = last.score if rules.players == 1 or rules.compiled else None
+            score = last.score if rules.is_solo or rules.declaration.score_unit else None
             ending = score, last.over, last.winner
             yield saved, ReviewedGame(number, saved.players, live.moves, *ending, ())
     if not found:
@@ -141,7 +141,7 @@ class _Critic:
         progress: Callable[[int, int], None],
     ) -> Iterator[ReviewedGame]:
         """Workers share out the positions, since no hint depends on an earlier one."""
-        compiled = self._entrant.recipe.compiled and getattr(self._rules, "compiled", True)
+        compiled = self._entrant.recipe.compiled and self._rules.runs_in_threads
         jobs = jobs if compiled else 1
         with ExitStack() as stack:
             pool = stack.enter_context(thread_pool(jobs, self._stop))

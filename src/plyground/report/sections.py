@@ -15,7 +15,6 @@ from plyground.arena.matches.records import read_match_records
 from plyground.arena.matches.results import Match
 from plyground.core.errors import printable
 from plyground.core.figures import elo_text, interval_text, share
-from plyground.games.g2048.rules.milestones import milestones
 from plyground.report import plots
 from plyground.rules.game import STEP_SEPARATOR
 
@@ -124,7 +123,7 @@ def _milestones(run: Run) -> dict[str, dict[int, list[int]]]:
             if record.number < GAMES_FOLLOWED:
                 start = rules.start() if record.start is None else rules.parse(record.start)
                 steps = list(filter(None, record.steps.split(STEP_SEPARATOR)))
-                for tile, move in milestones(start, steps).items():
+                for tile, move in rules.declaration.milestones(start, steps).items():
                     found[record.agent].setdefault(tile, []).append(move)
     return found
 

@@ -1,9 +1,13 @@
 """What the arena, the agents and the commands need from a game."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 from plyground.core.seeding import Stream
+
+if TYPE_CHECKING:
+    from plyground.rules.declaration import Declaration
 
 RESIGN = "resign"
 STEP_SEPARATOR = ";"  # Not a space, which the moves of some games hold.
@@ -70,26 +74,82 @@ class SoloState(State, Protocol):
         """The state after a chance outcome. Raises `IllegalMoveError`."""
 
 
-class Game(Protocol):
-    """Rules and notation. `str(game)` names the game and every setting that differs."""
+class Game(ABC):
+    """Rules and notation. `str(game)` is the label of this variant: its family and any options.
+
+    General code asks the traits below, or the `declaration`, and never which game this is.
+    """
+
+    declaration: ClassVar["Declaration"]
 
     @property
+    @abstractmethod
     def players(self) -> int: ...
+
+    @property
+    def family(self) -> str:
+        """The name that all variants of the game share."""
+        return self.declaration.name
+
+    @property
+    def is_solo(self) -> bool:
+        """One player, who plays for points. Otherwise two play to win."""
+        return self.players == 1
+
+    @property
+    def has_chance(self) -> bool:
+        """Some states await an outcome that no player chooses."""
+        return False
+
+    @property
+    def has_tiles(self) -> bool:
+        """States have a `top_tile`, which results report."""
+        return False
+
+    @property
+    def has_kernel_board(self) -> bool:
+        """The general searches can run compiled, on the `Board` of a state."""
+        return False
+
+    @property
+    def has_move_codes(self) -> bool:
+        """A move has the same number in every position, and `move_name` spells it."""
+        return False
+
+    @property
+    def has_own_notation(self) -> bool:
+        """Positions and moves have a fixed, compact form. A position's text holds no history."""
+        return False
+
+    @property
+    def runs_in_threads(self) -> bool:
+        """Searching releases the GIL, so that workers need not be processes."""
+        return False
+
+    @property
+    def forced_pass(self) -> str | None:
+        """The move of a side that has no other, which transcripts may leave out."""
+        return None
 
     @property
     def rules_digest(self) -> str | None:
         """Text that changes with what the rules do, or None if `str(game)` fixes them."""
+        return None
 
-    def start(self) -> Any:
+    @abstractmethod
+    def start(self) -> State:
         """The first state, before any chance."""
 
-    def parse(self, text: str) -> Any:
+    @abstractmethod
+    def parse(self, text: str) -> State:
         """Read one position. Raises `PositionError`."""
 
-    def parse_many(self, text: str) -> Sequence[Any]:
+    @abstractmethod
+    def parse_many(self, text: str) -> Sequence[State]:
         """Read a file of positions. Raises `PositionError`."""
 
-    def state_of(self, cells: Any) -> Any:
+    @abstractmethod
+    def state_of(self, cells: object) -> State:
         """Read a position from a state, Python lists or an array. Raises `PositionError`."""
 
 

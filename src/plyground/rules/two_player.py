@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plyground.core.errors import IllegalMoveError, PositionError, SpecError, excerpt, some_of
 from plyground.core.notebook import grid_html
 from plyground.core.options import Settings
 from plyground.rules import reading
 from plyground.rules.board import MAX_LEGAL_MOVES, step, survey
+from plyground.rules.game import Game
 
 USUAL_MAX_MOVES = 1000  # A longer game is a draw.
 
@@ -90,19 +92,14 @@ class TwoPlayerState(ABC):
         return f"{result}. {self.end_reason}" if self.end_reason else result
 
 
-class TwoPlayerGame(ABC):
+class TwoPlayerGame(Game):
     """Rules and notation. A position is read from its own text, or from the moves that reach it."""
 
     players: ClassVar = 2
-    compiled: ClassVar[bool]
     opening_moves: ClassVar = 2  # The random moves with which the games of a match begin.
     perft_counts_finished: ClassVar = True  # Whether a game that ends early is a leaf.
     player_names: ClassVar = ("Player 1", "Player 2")
     is_title: ClassVar[reading.LineTest] = None  # Whether a line is surely no part of a position.
-
-    @property
-    def rules_digest(self) -> str | None:
-        return None
 
     @abstractmethod
     def start(self) -> Any: ...
@@ -164,15 +161,17 @@ class TwoPlayerGame(ABC):
 class BuiltinGame(Settings, TwoPlayerGame):
     """A game whose states hold a compiled `Board`."""
 
-    compiled: ClassVar = True
-    name: ClassVar[str]
+    has_kernel_board: ClassVar = True
+    has_move_codes: ClassVar = True
+    has_own_notation: ClassVar = True
+    runs_in_threads: ClassVar = True
     move_codes: ClassVar[int]  # Every move is a number below this.
     most_moves: ClassVar[int]  # No position has more.
     longest_game: ClassVar[int]  # No game has more plies.
     move_pattern: ClassVar[str]  # What a move looks like in a transcript.
 
     def __str__(self) -> str:
-        return self.name
+        return self.label(self.family)
 
     @abstractmethod
     def move_name(self, move: int) -> str: ...
@@ -244,3 +243,9 @@ def check_unfinished(state: Any, game: Any = None) -> None:
 
 def _player(sign: int) -> int | None:
     return None if sign == 0 else 1 if sign > 0 else 2
+
+
+def piece_planes(rows: Sequence[Sequence[int]], player: int) -> NDArray[np.int8]:
+    """Rows x columns x 2: where the player's own pieces are, and where the other side's."""
+    pieces = np.array(rows)
+    return np.stack([pieces == player, pieces == 3 - player], axis=-1).astype(np.int8)

@@ -15,7 +15,7 @@ from plyground.core.clock import Deadline, is_late
 from plyground.core.compiling import inlined, kernel
 from plyground.core.intrinsics import is_set
 from plyground.rules.board import MAX_LEGAL_MOVES, Board, Moves, take_best
-from plyground.search.board_value import BoardValue
+from plyground.rules.values import BoardValue
 
 MAX_DEPTH = 120
 WIN, PROVEN, UNBOUNDED = 1e9, 9e8, 2e9

@@ -2,18 +2,13 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from plyground.core.compiling import with_methods
 from plyground.core.errors import AgentError, excerpt
 from plyground.rules.board import PlainBoard
 
 MAX_WORTH = 1e8  # Searches keep the numbers beyond this for proven wins and losses.
-
-
-class BoardValue(Protocol):
-    def appraise(self, board: Any) -> float:
-        """The worth of an unfinished board, within `MAX_WORTH`."""
 
 
 @with_methods

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyground.core.compiling import with_methods
-from plyground.core.errors import FileError, excerpt
+from plyground.core.errors import FileError, SpecError, excerpt
 from plyground.core.intrinsics import trailing_zeros
 from plyground.core.lanes import (
     LANES,
@@ -26,7 +26,8 @@ from plyground.core.lanes import (
     weigh_squares,
 )
 from plyground.core.models import Arrays, reading_model, shaped
-from plyground.search.nnue_inputs import INPUTS, STAGES, WORD_BITS
+from plyground.rules.game import Game
+from plyground.rules.values import STAGES, WORD_BITS, NetworkDesign, NetworkInputs
 
 MAX_WIDTH = 2048
 ONE, MAX_OUTPUT = 255, 127  # A sum of 1, and the largest output weight. Their product fits 16 bits.
@@ -37,7 +38,7 @@ _MAX_UNIT, _MAX_BIAS = 1e-3, 1e6  # These keep every value short of the scores o
 class Nnue(NamedTuple):
     """For one thread. Its arrays are flat, with each row padded to `width`."""
 
-    inputs: Any
+    inputs: NetworkInputs
     width: int
     rows: Shorts
     outputs: Shorts
@@ -78,9 +79,9 @@ def quantise(
     }
 
 
-def network_of(game: str, arrays: Mapping[str, Any]) -> Nnue:
+def network_of(game: Game, arrays: Mapping[str, Any]) -> Nnue:
     """Raises `ValueError` or `KeyError` if the arrays are not those of a network for the game."""
-    inputs, neurons = INPUTS[game], len(arrays["biases"])
+    inputs, neurons = design_of(game).inputs, len(arrays["biases"])
     scales = shaped(arrays["scales"], np.float64, STAGES, 2)
     if not 0 < neurons <= MAX_WIDTH or (np.abs(scales) > (_MAX_UNIT, _MAX_BIAS)).any():
         raise ValueError("the network's size or scale is out of range")
@@ -100,12 +101,14 @@ def network_of(game: str, arrays: Mapping[str, Any]) -> Nnue:
     )
 
 
-def shipped_path(game: str) -> Path:
-    return Path(__file__).parents[1] / "games" / game / "weights" / f"{game}.safetensors"
-
-
-def load_network(path: Path, game: str) -> Nnue:
+def load_network(path: Path, game: Game) -> Nnue:
     with reading_model(path, "nnue") as (fields, arrays):
-        if fields["game"] != game:
+        if fields["game"] != str(game):
             raise FileError(f"{path} is a model of {excerpt(fields['game'])}, not of {game}.")
         return network_of(game, arrays)
+
+
+def design_of(game: Game) -> NetworkDesign:
+    if game.declaration.network is None:
+        raise SpecError(f"{game} does not say what a network should be shown of it.")
+    return game.declaration.network

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from plyground.core.compiling import inlined, kernel
 from plyground.core.intrinsics import prefetch
 from plyground.rules.board import CALM, CAN_WIN, THREATENED, Moves, TacticalBoard, take_best
+from plyground.rules.values import BoardValue, Pruning
 from plyground.search.alphabeta import (
     ABORTED,
     AT_LEAST,
@@ -34,7 +35,6 @@ from plyground.search.alphabeta import (
     shifted,
     write_line,
 )
-from plyground.search.board_value import BoardValue
 
 _HAIR = 1e-4  # The width of a window that only asks "better or not?".
 _LOGS = np.log(np.maximum(np.arange(512), 1))
@@ -44,33 +44,16 @@ _THREAT_BONUS = 1.2  # In the order of moves, since the value is not taught such
 _ROOT_REDUCTION, _LONGEST_LAG = 0.7, 4.0
 
 
-class Tuning(NamedTuple):
-    """A margin is in log-odds: a first part, and then a part for each ply that is left."""
-
-    lead_margin: tuple[float, float]  # A value so far above the window is taken on trust.
-    lag_margin: tuple[float, float]  # A move whose value is so far below it is passed over.
-    reduction: float  # How fast late moves lose depth. 0 is not at all.
-    scouting: bool = True  # Principal-variation search.
-    killers: bool = True
-    threats: bool = True  # Only defences answer a threat, and they cost no depth.
-
-
-TUNINGS = {
-    "santorini": Tuning((0.0, 0.4), (-0.2, 0.5), reduction=0.5),
-    "othello": Tuning((0.15, 0.12), (0.13, 0.12), reduction=0.3, killers=False),
-}
-
-
 class Guide(NamedTuple):
     """What steers a search. `killers` holds the move that last ended a search at each ply."""
 
     value: Any
-    tuning: Tuning
+    pruning: Pruning
     killers: Moves
 
 
-def new_guide(value: BoardValue, tuning: Tuning) -> Guide:
-    return Guide(value, tuning, np.full(MAX_DEPTH + 1, NO_MOVE, np.int32))
+def new_guide(value: BoardValue, pruning: Pruning) -> Guide:
+    return Guide(value, pruning, np.full(MAX_DEPTH + 1, NO_MOVE, np.int32))
 
 
 @kernel
@@ -83,9 +66,9 @@ def search_root(
         child, score = board.after(search.moves[0, number]), UNBOUNDED
         if alpha > -UNBOUNDED:
             less = min(int(_ROOT_REDUCTION * _LOGS[depth] * _LOGS[number]), below - 1)
-            if less > 0 and guide.tuning.reduction:
+            if less > 0 and guide.pruning.reduction:
                 score = -_search(search, guide, child, below - less, ply, -alpha - _HAIR, -alpha)
-            if score > alpha and guide.tuning.scouting:
+            if score > alpha and guide.pruning.scouting:
                 score = -_search(search, guide, child, below, ply, -alpha - _HAIR, -alpha)
         if score > alpha:
             score = -_search(search, guide, child, below, ply, -UNBOUNDED, -alpha)
@@ -108,12 +91,12 @@ def _search(
     alpha: float,
     beta: float,
 ) -> float:
-    counts, value, tuning = search.counts, guide.value, guide.tuning
+    counts, value, pruning = search.counts, guide.value, guide.pruning
     counts[NODES] += 1
     urgency = board.urgency()
     if urgency == CAN_WIN:
         return WIN - ply - 1
-    calm = urgency == CALM or not tuning.threats
+    calm = urgency == CALM or not pruning.threats
     if (depth == 0 and calm) or ply >= MAX_DEPTH:
         return _glance(counts, value, board, ply)
     if depth > 0 and must_stop(search):
@@ -125,7 +108,7 @@ def _search(
     narrow = beta - alpha < 2 * _HAIR
     if calm and narrow and depth <= _STANDING_DEPTH:
         score = _glance(counts, value, board, ply)
-        if abs(score) >= PROVEN or score - _margin(tuning.lead_margin, depth) >= beta > -PROVEN:
+        if abs(score) >= PROVEN or score - _margin(pruning.lead_margin, depth) >= beta > -PROVEN:
             return score
     entry, first = search.table[place], NO_MOVE
     if depth > 0 and entry["key"] == key:
@@ -140,7 +123,7 @@ def _search(
     if count == 0:
         return final_score(board, ply) if board.is_over() else ply + 2 - WIN
     ahead = _bring_forward(moves, first, 0, count)
-    if tuning.killers:
+    if pruning.killers:
         ahead = _bring_forward(moves, int(guide.killers[ply]), ahead, count)
 
     best, best_move, floor, below = -UNBOUNDED, NO_MOVE, alpha, depth - int(calm)
@@ -151,7 +134,7 @@ def _search(
                 ranks[later] = _rank(counts, value, board.after(moves[later]), ply + 1)
             move = take_best(moves, ranks, number, count)
             lag = max(alpha - ranks[number], 0.0)
-            hopeless = lag >= _margin(tuning.lag_margin, depth) and alpha < PROVEN
+            hopeless = lag >= _margin(pruning.lag_margin, depth) and alpha < PROVEN
             if hopeless and calm and narrow and best > -PROVEN:
                 break
         child, score = board.after(move), UNBOUNDED
@@ -161,10 +144,10 @@ def _search(
         else:
             if number > 0 and below > 0:
                 low = -alpha - _HAIR
-                less = min(_reduction(tuning, depth, number, lag, narrow), below - 1)
+                less = min(_reduction(pruning, depth, number, lag, narrow), below - 1)
                 if less > 0 and calm and child.urgency() == CALM:
                     score = -_search(search, guide, child, below - less, ply + 1, low, -alpha)
-                if score > alpha and not narrow and tuning.scouting:
+                if score > alpha and not narrow and pruning.scouting:
                     score = -_search(search, guide, child, below, ply + 1, low, -alpha)
             if score > alpha:
                 score = -_search(search, guide, child, below, ply + 1, -beta, -alpha)
@@ -216,9 +199,9 @@ def _margin(parts: tuple[float, float], depth: int) -> float:
 
 
 @inlined
-def _reduction(tuning: Tuning, depth: int, number: int, lag: float, narrow: bool) -> int:
+def _reduction(pruning: Pruning, depth: int, number: int, lag: float, narrow: bool) -> int:
     """The plies that a move loses for coming late, and for a value that lags behind the best."""
-    if not tuning.reduction:
+    if not pruning.reduction:
         return 0
-    late = tuning.reduction * _LOGS[depth] * _LOGS[number]
+    late = pruning.reduction * _LOGS[depth] * _LOGS[number]
     return int(late + min(lag, _LONGEST_LAG) + (0.5 if narrow else -0.5))

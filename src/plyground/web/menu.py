@@ -25,7 +25,7 @@ class _Offer(NamedTuple):
 
 def kind_of(rules: Any) -> str:
     """Which board draws it."""
-    return "2048" if rules.players == 1 else str(rules) if rules.compiled else "plain"
+    return "2048" if rules.players == 1 else str(rules) if rules.has_own_notation else "plain"
 
 
 class Menu:

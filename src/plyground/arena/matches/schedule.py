@@ -101,7 +101,9 @@ class Referee:
         with ExitStack() as stack:
             stack.callback(tables.leave_seats, self._run_id)
             pool = executor or stack.enter_context(
-                thread_pool(jobs, self._stop) if self._fixture.game.compiled else process_pool(jobs)
+                thread_pool(jobs, self._stop)
+                if self._fixture.game.runs_in_threads
+                else process_pool(jobs)
             )
             batches = self._batches(jobs)
             while not self._stop and not all(sheet.done for sheet in self._sheets.values()):

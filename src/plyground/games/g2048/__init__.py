@@ -13,3 +13,67 @@ ends when no move is legal, or when the optional target tile is made.
 A cell holds a *rank*: 0 when empty, k for the tile 2**k. Cells are numbered row by row from the
 top left.
 """
+
+from plyground.games.g2048.best.agent import Best, Record
+from plyground.games.g2048.classics.baselines import Greedy, Random
+from plyground.games.g2048.classics.chain.agent import Chain
+from plyground.games.g2048.classics.evolve.agent import Evolved
+from plyground.games.g2048.classics.evolve.method import Evolve
+from plyground.games.g2048.classics.forest.agent import Forest
+from plyground.games.g2048.classics.forest.method import FitForest
+from plyground.games.g2048.classics.searches import Expectimax, Minimax, MonteCarlo
+from plyground.games.g2048.classics.snake.agent import Snake
+from plyground.games.g2048.exact.agent import Perfect, solve_state
+from plyground.games.g2048.ntuple.agent import NTuple
+from plyground.games.g2048.ntuple.refine import Refinement
+from plyground.games.g2048.ntuple.td import TemporalDifference
+from plyground.games.g2048.rules.game import Game2048, State2048
+from plyground.games.g2048.rules.kernel_rules import MOVES
+from plyground.games.g2048.rules.milestones import milestones
+from plyground.games.g2048.terminal import draw_board
+from plyground.rules.declaration import Declaration, Environment, MethodOffer
+
+GAME = Game2048
+GAME.declaration = Declaration(
+    name="2048",
+    title="2048",
+    rules=(
+        "Slide all the tiles up, right, down or left. Two equal tiles that meet merge into their "
+        "sum, which is added to your score. After each move a new 2, or sometimes a 4, appears in "
+        "an empty cell. Play goes on past 2048, until no move would change the board."
+    ),
+    notation="A move is its direction. The new tile 2@1,3 is a 2 in row 1, column 3.",
+    page_module="2048",
+    agents={
+        "best": Best,
+        "record": Record,
+        "ntuple": NTuple,
+        "expectimax": Expectimax,
+        "minimax": Minimax,
+        "montecarlo": MonteCarlo,
+        "snake": Snake,
+        "chain": Chain,
+        "evolved": Evolved,
+        "forest": Forest,
+        "perfect": Perfect,
+        "greedy": Greedy,
+        "random": Random,
+    },
+    methods={
+        "td": MethodOffer(TemporalDifference, "ntuple"),
+        "refine": MethodOffer(Refinement, "ntuple"),
+        "evolve": MethodOffer(Evolve, "evolved"),
+        "forest": MethodOffer(FitForest, "forest"),
+    },
+    solver=solve_state,
+    score_unit="points",
+    observe=State2048.observation,
+    environment=Environment(
+        "Plyground/2048-v0",
+        f"{__name__}.environment:Env2048",
+        f"{__name__}.environment:VectorEnv2048",
+    ),
+    draw=draw_board,
+    keys={move: move for move in MOVES},
+    milestones=milestones,
+)

@@ -10,3 +10,35 @@ winner. Black is X, and moves first.
     5  . . . X O . . .
     8  . . . . . . . 63
 """
+
+from plyground.agents.alphabeta import Heuristic
+from plyground.games.othello.endgame_agent import solve_othello
+from plyground.games.othello.game import Othello, OthelloState
+from plyground.games.othello.gtp import Gtp
+from plyground.games.othello.heuristic import CellsAndMobility
+from plyground.games.othello.network import NETWORK, OthelloBest
+from plyground.learn.nnue import FitNnue
+from plyground.rules.declaration import Declaration, MethodOffer, OpenSpielTwin
+from plyground.rules.values import Measure, in_unit
+
+GAME = Othello
+GAME.declaration = Declaration(
+    name="othello",
+    title="Othello",
+    rules=(
+        "Black moves first. Place a disc so that a straight line of the other side's discs lies "
+        "between it and another disc of yours. Every disc caught that way, in any direction, turns "
+        "to your colour. A side with no such move must pass. When neither side can move, the one "
+        "with more discs wins, and the empty cells are added to its count."
+    ),
+    notation="A move is a cell: its column a to h, then its row 1 to 8 from the top, as in f5.",
+    page_module="othello",
+    agents={"best": OthelloBest, "heuristic": Heuristic, "gtp": Gtp},
+    methods={"nnue": MethodOffer(FitNnue, "best")},
+    solver=solve_othello,
+    heuristic=Measure(CellsAndMobility(), in_unit("cells held and mobility (80 a corner)")),
+    network=NETWORK,
+    score_unit="discs",
+    observe=OthelloState.observation,
+    openspiel=OpenSpielTwin("othello", OthelloState.history_codes),
+)

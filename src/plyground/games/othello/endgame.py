@@ -29,7 +29,7 @@ from plyground.games.othello.board import (
 )
 from plyground.games.othello.heuristic import CellsAndMobility, around, stable_discs
 from plyground.rules.board import Moves, take_best
-from plyground.search.board_value import BoardValue
+from plyground.rules.values import BoardValue
 
 _NODES, _NODE_LIMIT, _ABORTED, _AGE, _BEST_MOVE = range(5)
 _NO_MOVE, _WORST, _UNBOUNDED = -1, -CELLS - 1, 1e9

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from plyground.core.errors import IllegalMoveError, PositionError
+import numpy as np
+from numpy.typing import NDArray
+
+from plyground.core.errors import IllegalMoveError, PositionError, SpecError
 from plyground.games.othello.board import CELLS, OthelloBoard
 from plyground.rules import reading
-from plyground.rules.two_player import BuiltinGame, BuiltinState
+from plyground.rules.two_player import BuiltinGame, BuiltinState, piece_planes
 
 _NAMES = [*(f"{column}{row}" for row in "12345678" for column in "abcdefgh"), "pass"]
 _PASSES = ("pass", "pa", "ps")
@@ -61,9 +64,18 @@ class OthelloState(BuiltinState):
         whose = "for the winner" if self.winner else "half for each side"
         return f"Neither side can move: {count}, and {cells} {whose}."
 
+    def observation(self, player: int) -> NDArray[np.int8]:
+        return piece_planes(self.rows, player)
+
     def _cells(self) -> list[list[tuple[str, str]]]:
         discs = "", "\N{MEDIUM BLACK CIRCLE}", "\N{MEDIUM WHITE CIRCLE}"
         return [[(discs[player], "#7fc48f") for player in row] for row in self.rows]
+
+    def history_codes(self) -> list[int]:
+        """For a program that can only be told moves. Raises `SpecError` if they are not known."""
+        if self.history is None:
+            raise SpecError("That agent cannot set up a board. Give the position as its moves.")
+        return list(map(_NAMES.index, self.history))
 
     def diagram(self) -> str:
         rows = [[".XO"[cell] for cell in row] for row in self.rows]
@@ -98,7 +110,7 @@ class OthelloState(BuiltinState):
 class Othello(BuiltinGame):
     """Outflank and flip discs on an 8x8 board. Also called Reversi."""
 
-    name: ClassVar = "othello"
+    forced_pass: ClassVar = "pass"
     move_codes: ClassVar = len(_NAMES)
     most_moves: ClassVar = CELLS
     longest_game: ClassVar = 2 * CELLS

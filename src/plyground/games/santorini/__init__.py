@@ -11,3 +11,43 @@ level 3 wins, with no build. A side with no move loses.
     2 15 16 17 18 19        A move is three cells of five bits each: from, to and build. In place
     1 20 21 22 23 24        of the build, 25 marks a win. A placement has 26 in place of from.
 """
+
+from plyground.games.santorini import five_rules
+from plyground.games.santorini.engine import SantoriniAi
+from plyground.games.santorini.game import Santorini, SantoriniState
+from plyground.games.santorini.heuristic_agent import SomeRules
+from plyground.games.santorini.network import NETWORK, SantoriniBest
+from plyground.games.santorini.rollout.agent import Network
+from plyground.games.santorini.rollout.method import Rollout
+from plyground.games.santorini.solver import solve_santorini
+from plyground.learn.nnue import FitNnue
+from plyground.rules.declaration import Declaration, MethodOffer
+from plyground.rules.values import Measure
+
+GAME = Santorini
+GAME.declaration = Declaration(
+    name="santorini",
+    title="Santorini",
+    rules=(
+        "Each player first places two workers. On your turn, step one worker to a free cell beside "
+        "it, diagonals included: at most one level up, or any way down. That worker then builds "
+        "a level on a free cell beside it. A fourth level is a dome: nobody steps or builds there. "
+        "Step up to level 3 to win. A player who cannot move loses."
+    ),
+    notation=(
+        "Columns are A to E, and rows 1 to 5 from the bottom. PC4 PC3 places two workers. "
+        "B3>B4^A3 steps from B3 to B4 and builds on A3, and B3>B4# is a winning step."
+    ),
+    page_module="santorini",
+    agents={
+        "best": SantoriniBest,
+        "heuristic": SomeRules,
+        "network": Network,
+        "engine": SantoriniAi,
+    },
+    methods={"nnue": MethodOffer(FitNnue, "best"), "rollout": MethodOffer(Rollout, "network")},
+    solver=solve_santorini,
+    heuristic=Measure(five_rules.FiveRules(), five_rules.meaning),
+    network=NETWORK,
+    observe=SantoriniState.observation,
+)

@@ -59,3 +59,9 @@ def _unguarded(workers: int, guards: int) -> int:
     (one, two), (first, second) = _pair(workers), _pair(guards)
     nearest = min(DISTANCES[one, first], DISTANCES[one, second])
     return int(nearest + min(DISTANCES[two, first], DISTANCES[two, second]))
+
+
+def meaning(score: float) -> tuple[float, str]:
+    if abs(score) == CAN_WIN:
+        return score, "leads to a win" if score > 0 else "lets the other side win"
+    return score, "height, centrality and distance (100 a level), at depth {depth}"

@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from plyground.core.errors import PositionError, excerpt
 from plyground.games.santorini.board import (
     CELLS,
@@ -18,7 +21,7 @@ from plyground.games.santorini.board import (
     unpack_move,
 )
 from plyground.rules import reading
-from plyground.rules.two_player import BuiltinGame, BuiltinState
+from plyground.rules.two_player import BuiltinGame, BuiltinState, piece_planes
 
 _NAMES = [f"{column}{row}" for row in "54321" for column in "ABCDE"]
 _HEIGHTS = {str(level): level for level in range(5)}
@@ -60,6 +63,11 @@ class SantoriniState(BuiltinState):
         if self.board.won and on_top:
             return f"{names[self.winner - 1]} climbed to level 3."
         return f"{names[2 - self.winner]} could not move."
+
+    def observation(self, player: int) -> NDArray[np.int8]:
+        """Both sides' workers, and then the cells that are at least 1, 2, 3 and 4 high."""
+        levels = np.array(self.heights)[..., None] > np.arange(4)
+        return np.concatenate([piece_planes(self.rows, player), levels], axis=-1, dtype=np.int8)
 
     def _cells(self) -> list[list[tuple[str, str]]]:
         return [
@@ -127,7 +135,6 @@ class SantoriniState(BuiltinState):
 class Santorini(BuiltinGame):
     """Move, build and climb to the third level, on a 5x5 board. The base game."""
 
-    name: ClassVar = "santorini"
     move_codes: ClassVar = pack_move(PLACES + 1, 0, 0)
     most_moves: ClassVar = CELLS * (CELLS - 1) // 2
     longest_game: ClassVar = 4 * CELLS + 3

@@ -1,11 +1,13 @@
 """Tic-tac-toe's board, states and notation."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plyground.core.compiling import inlined, with_methods
 from plyground.core.errors import PositionError
@@ -13,7 +15,7 @@ from plyground.core.intrinsics import count_bits, nth_bit
 from plyground.core.kernel_random import digest_of
 from plyground.rules import reading
 from plyground.rules.board import Moves, fill_bits
-from plyground.rules.two_player import BuiltinGame, BuiltinState
+from plyground.rules.two_player import BuiltinGame, BuiltinState, piece_planes
 
 _ALL = 0o777
 _LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)
@@ -83,8 +85,17 @@ class TicTacToeState(BuiltinState):
         cells = [name for cell, name in enumerate(_NAMES) if line >> cell & 1]
         return "Three in a row: {}, {} and {}.".format(*cells)
 
+    def observation(self, player: int) -> NDArray[np.int8]:
+        return piece_planes(self.rows, player)
+
     def _cells(self) -> list[list[tuple[str, str]]]:
         return [[(" XO"[player], "#f3ecdf") for player in row] for row in self.rows]
+
+    def some_history(self) -> list[int]:
+        """The codes of moves that lead here."""
+        cells = [player for row in self.rows for player in row]
+        marks = ([cell for cell, owner in enumerate(cells) if owner == player] for player in (1, 2))
+        return [cell for turn in itertools.zip_longest(*marks) for cell in turn if cell is not None]
 
     def diagram(self) -> str:
         return reading.draw_grid(str(self).split("/"), "123", "abc")
@@ -98,7 +109,6 @@ class TicTacToeState(BuiltinState):
 class TicTacToe(BuiltinGame):
     """Three in a row on a 3x3 board."""
 
-    name: ClassVar = "tictactoe"
     move_codes: ClassVar = 9
     most_moves: ClassVar = 9
     longest_game: ClassVar = 9

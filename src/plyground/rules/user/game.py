@@ -20,6 +20,7 @@ from plyground.core.errors import (
 )
 from plyground.core.user_code import load_name, name_of
 from plyground.rules.board import MAX_LEGAL_MOVES
+from plyground.rules.declaration import Declaration
 from plyground.rules.game import RESIGN, STEP_SEPARATOR
 from plyground.rules.two_player import TwoPlayerGame, TwoPlayerState
 from plyground.rules.user.text import move_text, object_text, read_fields, rebuild
@@ -35,7 +36,7 @@ _MEMBERS = {
 class UserGame(TwoPlayerGame):
     """`home` is None for a class that was given in Python."""
 
-    compiled: ClassVar = False
+    declaration: ClassVar = Declaration(name="own", title="Your game", rules="")
 
     def __init__(self, first: Any, home: "Home | None" = None) -> None:
         self._first, self._home, self.kind = first, home, type(first)

@@ -9,6 +9,7 @@ from plyground.games.g2048.best import agent as best
 from plyground.games.g2048.best import joined
 from plyground.games.g2048.endgames import pruned_tables
 from plyground.games.g2048.endgames.formations import CERTAIN
+from plyground.games.g2048.ntuple import network_file
 
 WALLS = [16384, 8192, 4096, 2048, 1024, 512, 256]
 FREE = [32, 4, 8, 16, 2, 2, 0, 0, 0]

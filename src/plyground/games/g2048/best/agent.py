@@ -59,6 +59,8 @@ class Best(BuiltinRecipe):
 class Record(Best):
     """The strongest 4x4 player. Its first use builds 1.7 GB of endgame tables, in some minutes."""
 
+    READY: ClassVar = False
+
     CARE: ClassVar = Care(rounds=6, stake=150.0)
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from plyground.agents.agent import Agent
 from plyground.agents.builtin import BuiltinRecipe
@@ -21,6 +21,8 @@ from plyground.games.g2048.search.kernel_agent import KernelAgent
 @dataclass(frozen=True)
 class Perfect(BuiltinRecipe):
     """The highest expected score there is, from an exact solution. Boards of up to 3x3."""
+
+    READY: ClassVar = False
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
         return _PerfectAgent(game, stop)

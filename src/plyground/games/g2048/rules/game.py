@@ -16,6 +16,7 @@ from plyground.games.g2048.rules import bitboard, notation
 from plyground.games.g2048.rules.boards import MAX_RANK, MAX_TILE, Size, TypedBoard
 from plyground.games.g2048.rules.grid import GridRules, slide_ranks
 from plyground.games.g2048.rules.kernel_rules import ILLEGAL, MOVES, Ranks
+from plyground.rules.game import Game
 
 DEFAULT_SIZE = Size(4, 4)
 _STARTING_TILES = 2
@@ -25,11 +26,14 @@ _SPAWN = re.compile(r"([24])@(\d{1,3}),(\d{1,3})")
 
 
 @dataclass(frozen=True)
-class Game2048(Settings):
+class Game2048(Settings, Game):
     """Slide and merge tiles, on any board from 2x2 to 100x100."""
 
     players: ClassVar = 1
-    rules_digest: ClassVar = None
+    has_chance: ClassVar = True
+    has_tiles: ClassVar = True
+    has_own_notation: ClassVar = True
+    runs_in_threads: ClassVar = True
 
     size: str | None = option(None, "Rows x columns. Without it: a position's own shape, or 4x4.")
     four: float = option(0.1, "The chance that a new tile is a 4.", (0, 1))
@@ -78,6 +82,10 @@ class Game2048(Settings):
         if array.ndim not in (1, 2) or array.dtype.kind not in "iuf":
             raise PositionError(f"A board is rows of numbers, not {excerpt(cells)}.")
         return self.parse("/".join(" ".join(map(str, row)) for row in np.atleast_2d(array)))
+
+    def all_moves(self) -> list[str]:
+        """Trained policies rely on this order."""
+        return list(MOVES)
 
     def grid_rules(self, slots: int) -> GridRules:
         scratch = np.zeros((slots, self.shape.cells), np.uint8)
@@ -227,6 +235,9 @@ class State2048:
 
     def with_score(self, score: int) -> "State2048":
         return dataclasses.replace(self, score=score)
+
+    def observation(self, player: int) -> Ranks:
+        return np.reshape(self.rank_array(), self.game.shape)
 
     def rank_array(self) -> Ranks:
         """A fresh copy of the ranks, for kernels."""

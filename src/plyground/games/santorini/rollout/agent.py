@@ -21,7 +21,7 @@ class Network(TrainedRecipe):
     views: int = option(8, "Symmetries of the board over which the network is averaged.", (1, 8))
 
     def build(self, game: Any, stop: StopFlag) -> Agent:
-        return self.playing(game, load_network(self.path("rollout", "santorini")), stop)
+        return self.playing(game, load_network(self.path("rollout", game)), stop)
 
     def playing(self, game: Any, network: RolloutNetwork, stop: StopFlag) -> Agent:
         value = network._replace(views=self.views)

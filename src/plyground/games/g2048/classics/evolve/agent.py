@@ -66,7 +66,7 @@ class Evolved(TrainedRecipe):
     )
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
-        lineage, place = self._find()
+        lineage, place = self._find(game)
         check_model_size(self.model, lineage.size, game)
         options, genomes = lineage.options, np.array([lineage.genomes[place]])
         network = options["hidden"], options["inputs"], self.illegal or options["illegal"]
@@ -75,13 +75,13 @@ class Evolved(TrainedRecipe):
 
     def scoring_games(self, game: Game2048) -> tuple[int, int]:
         """The seed and the number of the games that gave this agent its fitness."""
-        lineage, place = self._find()
+        lineage, place = self._find(game)
         if str(game) != lineage.game:
             raise SpecError(f"The scoring games were games of {lineage.game}, not of {game}.")
         return int(lineage.seeds[place]), lineage.options["trials"]
 
-    def _find(self) -> tuple[Lineage, tuple[int, int]]:
-        lineage = load_lineage(self.path("evolve"))
+    def _find(self, game: Game2048) -> tuple[Lineage, tuple[int, int]]:
+        lineage = load_lineage(self.path("evolve", game))
         generation = self.generation or len(lineage.seeds)
         check_number(f"For {self.model}, generation", generation, int, (1, len(lineage.seeds)))
         return lineage, (generation - 1, PICKS.index(self.pick))

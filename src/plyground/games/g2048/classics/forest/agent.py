@@ -16,6 +16,6 @@ class Forest(TrainedRecipe):
     """The legal move whose result a model fitted by forest predicts highest."""
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
-        size, unit, value = load_forest(self.path("forest"))
+        size, unit, value = load_forest(self.path("forest", game))
         check_model_size(self.model, size, game)
         return KernelAgent(game, one_move.one_move(value), one_move.SLOTS, stop, unit)

@@ -1,16 +1,15 @@
-"""What the network of `nnue` is shown of each game: a few words of bits, for the side to move.
+"""What the network of `nnue` is shown of Santorini, and how `best` searches with it."""
 
-The order of the bits is part of the format of its models.
-"""
-
-from typing import Any, NamedTuple
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from plyground.agents.network_search import BestSearch
 from plyground.core.compiling import inlined, with_methods
 from plyground.core.intrinsics import count_bits, trailing_zeros
-from plyground.games.othello.board import OthelloBoard, playable
 from plyground.games.santorini.board import (
     CELLS,
     DISTANCES,
@@ -19,9 +18,8 @@ from plyground.games.santorini.board import (
     free_cells,
     steps_from,
 )
+from plyground.rules.values import STAGES, WORD_BITS, Level, NetworkDesign, Pruning
 
-WORD_BITS, STAGES = 64, 8
-DISCS_A_UNIT = 12  # In Othello the network gives the final lead, and this many discs are 1.
 _HALF = WORD_BITS // 2
 _WITHIN_TWO = ((DISTANCES <= 2) << np.arange(CELLS)).sum(axis=1)
 
@@ -84,31 +82,29 @@ class SantoriniInputs(NamedTuple):
         return min(int(count_bits(lower) + count_bits(upper)) >> 3, STAGES - 1)
 
 
-@with_methods
-class OthelloInputs(NamedTuple):
-    """Both sides' discs, then the cells where each could play."""
-
-    words: int = 4
-    cell_words: int = 4
-    side: int = 8
-
-    def planes_of(self, board: OthelloBoard) -> tuple[int, ...]:
-        own, other = board.own, board.other
-        return own, other, playable(own, other), playable(other, own)
-
-    def stage_of(self, board: OthelloBoard) -> int:
-        """By the discs played."""
-        return int(count_bits(board.own | board.other) - 1) >> 3
+def _chance(score: float) -> tuple[float, str]:
+    return 0.5 + 0.5 * math.tanh(0.5 * score), "the chance of winning, at depth {depth}"
 
 
-INPUTS: dict[str, Any] = {"santorini": SantoriniInputs(), "othello": OthelloInputs()}
+NETWORK = NetworkDesign(
+    SantoriniInputs(),
+    Pruning((0.0, 0.4), (-0.2, 0.5), reduction=0.5),
+    levels=(
+        Level(0.92, 1.0, 1),
+        Level(0.74, 1.0, 1),
+        Level(0.5, 1.0, 1),
+        Level(0.3, 0.8, 1),
+        Level(0.11, 0.6, 1),
+        Level(0.0, 0.35, 1),
+        Level(0.0, 0.58, 2),
+        Level(0.0, 0.2, 2),
+    ),
+    meaning=_chance,
+)
 
 
-def symmetries(inputs: Any) -> NDArray[np.int64]:
-    """Where each input goes under each of the board's eight symmetries."""
-    grid = np.arange(inputs.side**2).reshape(inputs.side, inputs.side)
-    turned = np.array([np.rot90(g, turns).ravel() for g in (grid, grid.T) for turns in range(4)])
-    places = np.tile(np.arange(inputs.words * WORD_BITS), (len(turned), 1))
-    for start in range(0, inputs.cell_words * WORD_BITS, max(grid.size, _HALF)):
-        places[:, start : start + grid.size] = start + turned
-    return places
+@dataclass(frozen=True)
+class SantoriniBest(BestSearch):
+    """The strongest player: a network's search, of a million positions unless a limit is given."""
+
+    SHIPPED: ClassVar = Path(__file__).with_name("weights") / "santorini.safetensors"

@@ -1,20 +1,22 @@
 """Drawing a 2048 board in the terminal."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from rich.text import Text
 
+from plyground.games.g2048.rules.game import State2048
+
+_CELL_WIDTH = 4
 # 256-colour backgrounds by rank, from the empty cell up. Larger tiles keep the last.
 _BACKGROUNDS = (236, 253, 223, 215, 209, 203, 210, 222, 221, 220, 214, 226, 114, 80, 111, 177, 213)
 
 
-def draw_board(state: Any, cell_width: int = 4, cells: Sequence[tuple[int, int]] = ()) -> Text:
+def draw_board(state: State2048, cells: Sequence[tuple[int, int]] = ()) -> Text:
     """Without its colours or `cells`, this is text that reads back as the same board.
 
     `cells` are numbered in order, in a second grid beside the board.
     """
-    width = max(cell_width, len(str(state.top_tile)))
+    width = max(_CELL_WIDTH, len(str(state.top_tile)))
     places = {cell: place for place, cell in enumerate(cells, 1)}
     lines = []
     for number, row in enumerate(state.rows):

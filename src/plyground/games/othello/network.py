@@ -1,0 +1,73 @@
+"""What the network of `nnue` is shown of Othello, and how `best` searches with it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from plyground.agents.agent import Agent
+from plyground.agents.network_search import BestSearch, Searcher
+from plyground.core.compiling import with_methods
+from plyground.core.intrinsics import count_bits
+from plyground.core.threads import StopFlag
+from plyground.games.othello.board import CELLS, OthelloBoard, playable
+from plyground.games.othello.endgame import Endgame
+from plyground.games.othello.endgame_agent import EndgameAgent
+from plyground.rules.two_player import BuiltinGame
+from plyground.rules.values import ExactEnding, Level, NetworkDesign, Pruning
+from plyground.search.alphabeta import PROVEN
+from plyground.search.deepening import Limits
+
+_DISCS_A_UNIT = 12  # The network gives the final lead, and this many discs are 1.
+_FIRST_SOLVED_PLY = 48  # In self-play. It leaves about 12 empty cells.
+
+
+@with_methods
+class OthelloInputs(NamedTuple):
+    """Both sides' discs, then the cells where each could play."""
+
+    words: int = 4
+    cell_words: int = 4
+    side: int = 8
+
+    def planes_of(self, board: OthelloBoard) -> tuple[int, ...]:
+        own, other = board.own, board.other
+        return own, other, playable(own, other), playable(other, own)
+
+    def stage_of(self, board: OthelloBoard) -> int:
+        """By the discs played."""
+        return int(count_bits(board.own | board.other) - 1) >> 3
+
+
+def _lead(score: float) -> tuple[float, str]:
+    discs = score if abs(score) >= PROVEN else min(max(score * _DISCS_A_UNIT, -CELLS), CELLS)
+    return discs, "the likely final disc difference, at depth {depth}"
+
+
+NETWORK = NetworkDesign(
+    OthelloInputs(),
+    Pruning((0.15, 0.12), (0.13, 0.12), reduction=0.3, killers=False),
+    levels=(
+        Level(0.85, 1.0, 1),
+        Level(0.47, 0.8, 1),
+        Level(0.24, 0.6, 1),
+        Level(0.09, 0.5, 1),
+        Level(0.02, 0.35, 1),
+        Level(0.0, 0.17, 1),
+        Level(0.0, 0.22, 2),
+        Level(0.0, 0.2, 3),
+    ),
+    meaning=_lead,
+    ending=ExactEnding(_FIRST_SOLVED_PLY, _DISCS_A_UNIT, Endgame),
+)
+
+
+@dataclass(frozen=True)
+class OthelloBest(BestSearch):
+    """The strongest player: a network's search, of a million positions unless a limit is given."""
+
+    SHIPPED: ClassVar = Path(__file__).with_name("weights") / "othello.safetensors"
+
+    def at_full_strength(
+        self, game: BuiltinGame, searcher: Searcher, limits: Limits, stop: StopFlag
+    ) -> Agent:
+        return EndgameAgent(game, searcher, limits, stop)

@@ -1,0 +1,99 @@
+"""What a game can tell the general searches and learners about the worth of its positions."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from plyground.core.clock import Timer
+from plyground.core.threads import StopFlag
+
+WORD_BITS, STAGES = 64, 8
+# From a score to the value that a hint shows, and what that value is if nothing is proven.
+Meaning = Callable[[float], tuple[float, str]]
+
+
+class BoardValue(Protocol):
+    def appraise(self, board: Any) -> float:
+        """The worth of an unfinished board, within `search.board_value.MAX_WORTH`."""
+
+
+class Measure(NamedTuple):
+    value: BoardValue
+    meaning: Meaning
+
+
+def in_unit(unit: str) -> Meaning:
+    """The meaning of scores that are shown as they are."""
+    return lambda score: (score, unit + ", at depth {depth}")
+
+
+class NetworkInputs(Protocol):
+    """What a network is shown of a square board: words of bits, for the side to move.
+
+    The first `cell_words` hold sets of cells, which turn with the board. The order of the bits is
+    part of the format of a game's models.
+    """
+
+    @property
+    def words(self) -> int: ...
+
+    @property
+    def cell_words(self) -> int: ...
+
+    @property
+    def side(self) -> int: ...
+
+    def planes_of(self, board: Any) -> tuple[int, ...]: ...
+
+    def stage_of(self, board: Any) -> int:
+        """Which of the `STAGES` sets of output weights to use."""
+
+
+class Pruning(NamedTuple):
+    """How the selective search saves work.
+
+    A margin is in log-odds: a first part, and then a part for each ply that is left.
+    """
+
+    lead_margin: tuple[float, float]  # A value so far above the window is taken on trust.
+    lag_margin: tuple[float, float]  # A move whose value is so far below it is passed over.
+    reduction: float  # How fast late moves lose depth. 0 is not at all.
+    scouting: bool = True  # Principal-variation search.
+    killers: bool = True
+    threats: bool = True  # Only defences answer a threat, and they cost no depth.
+
+
+class Level(NamedTuple):
+    """The share of moves made at random. The others are drawn from those within `window` of the
+    best, in log-odds, by a search of `depth` plies."""
+
+    slips: float
+    window: float
+    depth: int
+
+
+class EndgameSolver(Protocol):
+    def begin(self, nodes: int | None) -> None: ...
+
+    def solve(self, board: Any) -> tuple[int, int, int | None]:
+        """The least and the most that the mover's final margin can be, and a best move."""
+
+
+class ExactEnding(NamedTuple):
+    """From ply `first_ply`, self-play is solved and not searched.
+
+    The network then learns the final margin, of which `margin_a_unit` is 1 in log-odds.
+    """
+
+    first_ply: int
+    margin_a_unit: float
+    solver: Callable[[int, StopFlag, Timer], EndgameSolver]  # From the bits of its table's size.
+
+
+class NetworkDesign(NamedTuple):
+    """All that `nnue` needs to learn a game, and `best` to play it."""
+
+    inputs: NetworkInputs
+    pruning: Pruning
+    levels: Sequence[Level]
+    meaning: Meaning
+    ending: ExactEnding | None = None
