@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     from plyground.learn.run import Training
     from plyground.report.reports import Report, write_report
     from plyground.report.reviews import Mistake, Review, ReviewedGame, review
-    from plyground.report.studying import Comparison, Findings, Study
+    from plyground.report.study import Comparison, Findings, Study
     from plyground.rules.game import RESIGN
     from plyground.rules.two_player import TwoPlayerState
     from plyground.studies.running import run_study
@@ -121,7 +121,7 @@ _HOMES = (
     "arena.matches.results",
     "report.reviews",
     "report.reports",
-    "report.studying",
+    "report.study",
     "studies.running",
 )
 

@@ -44,6 +44,7 @@ class Run:
         if self.kind not in (TRAINING, EVALUATION, MATCH):
             raise FileError(f"{path} holds a run of a kind that this release does not know.")
         self.game = printable(self.settings.get("game"))
+        self.game_name = printable(self.settings.get("game_name", self.game))
         with self.reading():
             is_training = self.kind == TRAINING
             self.title = printable(
@@ -58,11 +59,21 @@ class Run:
 
     def match(self) -> match_results.Match:
         with self.reading():
+            return match_results.summarise(self.game, self.settings["seed"], self._scoresheets())
+
+    def missing_games(self) -> dict[tuple[str, ...], int]:
+        """The games not yet played, by the agent of an evaluation or the two of a pairing."""
+        if self.kind == MATCH:
+            return {(each.a, each.b): each.games - each.played for each in self._scoresheets()}
+        return {(each.label,): int((~each.played()).sum()) for each in self.scoreboards()}
+
+    def _scoresheets(self) -> list[match_results.Scoresheet]:
+        with self.reading():
             sprt = self.settings["sprt"] and Sprt(**self.settings["sprt"])
             pairs = itertools.combinations(self._labels(), 2)
             sheets = [match_results.Scoresheet(a, b, self._games(), sprt) for a, b in pairs]
             referee.recall(self.log, sheets, "")
-            return match_results.summarise(self.game, self.settings["seed"], sheets)
+            return sheets
 
     def measures(self) -> Iterator[dict[str, float]]:
         """The numbers of each line of a training log."""

@@ -114,9 +114,16 @@ def report(
     """Write one HTML page of tables and plots about one or several runs."""
     with command(as_json) as show:
         done = plyground.write_report(*runs, out=out, csv=csv)
-        plots, sheets = ([str(path) for path in paths] for paths in (done.plots, done.csv))
-        lines = [f"Wrote {done.report}", *(f"  {path}" for path in plots + sheets)]
-        show(View({"report": str(done.report), "plots": plots, "csv": sheets}, "\n".join(lines)))
+        files = _file_lists(done, "plots", "svg", "pdf", "csv")
+        lines = [*done.warnings, *done.notes, f"Wrote {done.report}"]
+        lines += [f"  {path}, .svg and .pdf" for path in done.plots]
+        lines += [f"  {path}" for path in done.csv]
+        show(View(dataclasses.asdict(done) | files, "\n".join(lines)))
+
+
+def _file_lists(done: "plyground.Report | plyground.Findings", *keys: str) -> dict[str, object]:
+    lists = {key: [str(path) for path in getattr(done, key)] for key in keys}
+    return {"report": str(done.report), **lists}
 
 
 @app.command()
@@ -151,8 +158,8 @@ def study(
             agents=agent or (),
             overwrite=overwrite,
         )
-        files = {"report": str(done.report), "plots": [str(path) for path in done.plots]}
-        lines = [*done.conclusions, f"Wrote {done.report}"]
+        files = _file_lists(done, "plots", "svg", "pdf")
+        lines = [*done.warnings, *done.conclusions, f"Wrote {done.report}"]
         show(View(dataclasses.asdict(done) | files, "\n".join(lines)))
 
 

@@ -3,8 +3,8 @@
 import base64
 import itertools
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
@@ -13,10 +13,11 @@ from plyground.api.runs import Run
 from plyground.core.errors import FileError, printable
 from plyground.core.files import replaced, reporting
 from plyground.core.options import check_number
-from plyground.report.rows import FILE_NAMES, write_rows
+from plyground.report.csv_export import FILE_NAMES, write_rows
+from plyground.report.parts import ReportSection
 
 if TYPE_CHECKING:
-    from plyground.report.sections import Section
+    from plyground.report.images import PlotImages
 
 MAX_RUNS = 100
 _FILES = re.compile(rb'<meta name="plyground-files" content="([^"]*)">')
@@ -24,11 +25,18 @@ _FILES = re.compile(rb'<meta name="plyground-files" content="([^"]*)">')
 
 @dataclass(frozen=True)
 class Report:
-    """The files that were written: the page, its plots as PNG, and any CSV."""
+    """The files that were written: the page, its plots as PNG, SVG and PDF, and any CSV.
+
+    `notes` say how each run's games ended, and `warnings` what is missing or was forfeited.
+    """
 
     report: Path
     plots: Sequence[Path]
     csv: Sequence[Path]
+    svg: Sequence[Path]
+    pdf: Sequence[Path]
+    warnings: Sequence[str]
+    notes: Sequence[str] = ()
 
 
 def write_report(*runs: str | Path, out: str | Path | None = None, csv: bool = False) -> Report:
@@ -44,17 +52,24 @@ def write_report(*runs: str | Path, out: str | Path | None = None, csv: bool = F
     page = target if target.suffix.lower() in (".html", ".htm") else target / "report.html"
     kinds = {run.kind for run in named.values()}
     sheets = {_beside(page, FILE_NAMES[kind]): kind for kind in FILE_NAMES if csv and kind in kinds}
-    report = write_page(page, ", ".join(named), list(sections(named)), list(sheets))
+    parts = list(sections(named))
+    report = write_page(page, ", ".join(named), parts, list(sheets))
     for path, kind in sheets.items():
         write_rows(named, kind, path)
-    return report
+    return replace(report, notes=[point for part in parts for point in part.points])
 
 
 def write_page(
-    page: Path, title: str, parts: Sequence["Section"], sheets: Sequence[Path] = ()
+    page: Path, title: str, parts: Sequence[ReportSection], sheets: Sequence[Path] = ()
 ) -> Report:
     """Write the page and its plots. A page lists its files, and only those are ever replaced."""
-    images = {_beside(page, f"{plot.name}.png"): plot.png for s in parts for plot in s.plots}
+    font_key: dict[str, str] = {}
+    drawn = _images(parts, font_key)
+    images = {
+        _beside(page, f"{name}.{suffix}"): data
+        for name, each in drawn.items()
+        for suffix, data in each.files.items()
+    }
     with reporting("write", page):
         listed = _FILES.search(page.read_bytes()) if page.is_file() else None
         own = {unquote(name) for name in listed[1].split()} if listed else set()
@@ -63,13 +78,36 @@ def write_page(
                 raise FileError(f"{path} exists and is not of a report. Choose another --out.")
             own.add(path.name)
         page.parent.mkdir(parents=True, exist_ok=True)
-    for path, data in ({page: render(title, parts, own).encode()} | images).items():
+    footnotes = [_font_note(font_key)] if font_key else []
+    html = _filled(title, parts, drawn, own, footnotes)
+    for path, data in ({page: html.encode()} | images).items():
         with replaced(path) as temporary:
             temporary.write_bytes(data)
-    return Report(page, list(images), sheets)
+    png, svg, pdf = ([p for p in images if p.suffix == end] for end in (".png", ".svg", ".pdf"))
+    warnings = [warning for part in parts for warning in part.warnings]
+    return Report(page, png, sheets, svg, pdf, warnings + footnotes)
 
 
-def render(title: str, parts: Sequence["Section"], files: Iterable[str] = ()) -> str:
+def render(title: str, parts: Sequence[ReportSection]) -> str:
+    """The page alone, with no file beside it."""
+    return _filled(title, parts, _images(parts))
+
+
+def _images(
+    parts: Sequence[ReportSection], font_key: dict[str, str] | None = None
+) -> dict[str, "PlotImages"]:
+    from plyground.report.images import plot_images
+
+    return {plot.name: plot_images(plot, font_key) for part in parts for plot in part.plots}
+
+
+def _filled(
+    title: str,
+    parts: Sequence[ReportSection],
+    images: Mapping[str, "PlotImages"],
+    files: Iterable[str] = (),
+    footnotes: Sequence[str] = (),
+) -> str:
     import jinja2
 
     source = Path(__file__).with_name("page.html").read_text("utf-8")
@@ -77,8 +115,18 @@ def render(title: str, parts: Sequence["Section"], files: Iterable[str] = ()) ->
     return template.render(
         title=f"Plyground: {title}",
         sections=parts,
+        images=images,
+        footnotes=footnotes,
         files=" ".join(map(quote, sorted(files))),
-        base64=lambda data: base64.b64encode(data).decode(),
+        data_url=lambda svg: f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}",
+    )
+
+
+def _font_note(font_key: Mapping[str, str]) -> str:
+    key = ", ".join(f"{number} for {words}" for words, number in font_key.items())
+    return (
+        f"No font here has all the letters of the labels, so the PNG and PDF files show {key}. "
+        "Install one, such as Noto Sans CJK, and write the report again."
     )
 
 

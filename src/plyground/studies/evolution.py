@@ -1,8 +1,7 @@
 """Copy this file, change it, and run it with: plyground study my_copy.py --out DIR"""
 
 import statistics
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 import plyground
 
@@ -87,5 +86,5 @@ def run(study: plyground.Study) -> None:
     )
 
 
-def average(key: str, *curves: Sequence[dict[str, Any]]) -> float:
+def average(key: str, *curves: Sequence[Mapping[str, float]]) -> float:
     return statistics.fmean(line[key] for curve in curves for line in curve)

@@ -1,7 +1,6 @@
 """Copy this file, change it, and run it with: plyground study my_copy.py --out DIR"""
 
 from collections.abc import Sequence
-from typing import Any
 
 import plyground
 
@@ -11,7 +10,7 @@ QUICK = ("snake:depth=2", "minimax:depth=2", "montecarlo:playouts=5", "expectima
 PUBLISHED = {"minimax": (2048, 0.9), "expectimax": (16384, 0.94), "snake": (4096, 0.4)}
 
 
-def run(study: plyground.Study, agents: Sequence[Any] = ()) -> None:
+def run(study: plyground.Study, agents: Sequence[object] = ()) -> None:
     """Every 2048 agent on the same games.
 
     Each plays at its default setting. That of expectimax searches far less deep than the program
@@ -40,22 +39,28 @@ def run(study: plyground.Study, agents: Sequence[Any] = ()) -> None:
         speeds |= {result.agent: result.moves_per_second for result in timed}
     tiles = (2048, 8192, 16384)
     rows = [
-        [r.agent, (r.mean_score, r.ci95), *(r.tile_rates[t] for t in tiles), speeds[r.agent]]
+        (
+            r.agent,
+            (r.mean_score, r.ci95),
+            *(r.tile_rates[tile] for tile in tiles),
+            *(speeds[r.agent], r.capped, r.resigned),
+        )
         for r in results
     ]
-    headings = ["Agent", "Mean score", *(f"{tile} %" for tile in tiles), "Moves a second"]
+    shares = [f"{tile} %" for tile in tiles]
+    headings = ["Agent", "Mean score", *shares, "Moves a second", "Capped", "Resigned"]
     study.table(f"The same {games} games for each.", headings, rows)
 
     caption = "Strength against time a move. Up and to the left is better."
     axes = study.plot("frontier", caption, "Microseconds a move", "Mean score")
-    for rank, result in enumerate(results):
+    for rank, result in enumerate(results, 1):
         place = 1e6 / speeds[result.agent], result.mean_score
         span = result.mean_score - (result.ci95[0] or 0)
-        axes.errorbar(*place, span, fmt="o", color="#0072b2", capsize=2)
-        shift = 6, 3 if rank % 2 else -9  # Neighbours' names go above and below.
-        axes.annotate(result.agent, place, xytext=shift, textcoords="offset points", fontsize=8)
+        bars = axes.errorbar(*place, span, linestyle="none", markersize=5, capsize=2)
+        bars.lines[0].set_label(f"{rank}. {result.agent}".replace("$", r"\$"))
+        axes.annotate(str(rank), place, xytext=(5, 2), textcoords="offset points", fontsize=9)
     axes.set(xscale="log", yscale="log")
-    axes.margins(x=0.14)
+    axes.margins(x=0.08)
 
     frontier = [
         result.agent

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 import filelock
 
@@ -16,7 +16,7 @@ from plyground.core.files import reporting
 from plyground.core.threads import worker_count
 from plyground.core.user_code import load_name, name_of
 from plyground.report.reports import write_page
-from plyground.report.studying import Findings, Study, write_up
+from plyground.report.study import Findings, Study, write_up
 from plyground.studies import NAMES
 
 _MARK = ".plyground-study"
@@ -30,7 +30,7 @@ def run_study(
     seed: int = 0,
     jobs: int | None = None,
     model: str | Path | None = None,
-    agents: Sequence[Any] = (),
+    agents: Sequence[object] = (),
     overwrite: bool = False,
 ) -> Findings:
     """Run a built-in study, a file that has a `run(study)`, or such a function, into `out`.
@@ -55,18 +55,20 @@ def run_study(
         title, *paragraphs = about.split("\n\n")
         sections[0].paragraphs.extend([*paragraphs, f"Seed {seed}. Intervals are 95%."])
         report = write_page(folder / "report.html", title.rstrip("."), sections)
-    return Findings(report.report, report.plots, comparisons, conclusions)
+    return Findings(
+        report.report, report.plots, comparisons, conclusions, report.svg, report.pdf, report.warnings
+    )
 
 
-def _found(study: str | Path | Callable[..., None]) -> Any:
+def _found(study: str | Path | Callable[..., None]) -> Callable[..., None]:
     if callable(study):
         return study
     name = str(study).strip()
     if name.endswith(".py"):
-        return load_name(str(Path(name).expanduser().absolute()), "run")
+        return cast(Callable[..., None], load_name(str(Path(name).expanduser().absolute()), "run"))
     if name.lower() not in NAMES:
         raise unknown("study", name, NAMES)
-    return importlib.import_module(f"plyground.studies.{name.lower()}").run
+    return cast(Callable[..., None], importlib.import_module(f"plyground.studies.{name.lower()}").run)
 
 
 @contextmanager

@@ -1,15 +1,15 @@
 """Copy this file, change it, and run it with: plyground study my_copy.py --out DIR"""
 
+import collections
 import itertools
 from collections.abc import Sequence
-from typing import Any
 
 import plyground
 
 RULES = ("win", "block", "height", "centre", "distance")
 
 
-def run(study: plyground.Study, model: str | None = None, agents: Sequence[Any] = ()) -> None:
+def run(study: plyground.Study, model: str | None = None, agents: Sequence[object] = ()) -> None:
     """A ladder of Santorini players.
 
     Max Berner wrote a heuristic of five rules, and a network that learns from playouts. He ran out
@@ -30,20 +30,7 @@ def run(study: plyground.Study, model: str | None = None, agents: Sequence[Any] 
     ]
     games = study.size(200, 10)
     match = plyground.match("santorini", *ladder, games=games, **study.arguments("ladder"))
-    rows = [[f"{p.a} against {p.b}", p.wins, p.losses, (p.elo, p.ci95)] for p in match.pairs]
-    study.table(f"Every pairing, {games} games each.", ["Pairing", "Wins", "Losses", "Elo"], rows)
-    order = [standing.agent for standing in reversed(match.standings)]
-    leads = {(pair.a, pair.b): (pair.elo, pair.ci95) for pair in match.pairs}
-    for (a, b), (elo, (low, high)) in list(leads.items()):
-        leads[b, a] = (elo and -elo, (high and -high, low and -low))
-    steps = {f"{b} over {a}": leads[b, a] for a, b in itertools.pairwise(order)}
-    study.intervals("ladder", "Each player's lead over the one below it.", "Elo", steps)
-    study.say(f"From weakest to strongest: {', '.join(order)}.")
-    _, (low, high) = leads["network at two plies", "heuristic"]
-    verdict = "beats" if (low or 0) > 0 else "loses to" if (high or 0) < 0 else "is level with"
-    study.say(
-        f"At two plies the network {verdict} the heuristic, as far as {games} games can tell."
-    )
+    rank(study, match, games)
 
     games, worths = study.size(1000, 20), {}
     for rule in RULES:
@@ -56,3 +43,40 @@ def run(study: plyground.Study, model: str | None = None, agents: Sequence[Any] 
     harmful = [rule for rule, (_, (_, high)) in worths.items() if (high or 0) < 0]
     study.say(f"Rules that clearly gain: {', '.join(useful) or 'none'}.")
     study.say(f"Rules that clearly lose, at their weights here: {', '.join(harmful) or 'none'}.")
+
+
+def rank(study: plyground.Study, match: plyground.Match, games: int) -> None:
+    """Forfeits say nothing of strength, so an agent that forfeited most games has no rank."""
+    forfeits = collections.Counter[str]()
+    for pair in match.pairs:
+        forfeits.update(dict(zip((pair.a, pair.b), pair.forfeits, strict=True)))
+    names, order = {}, []
+    for each in reversed(match.standings):
+        lost = f"forfeited {forfeits[each.agent]:,} of {each.games:,} games"
+        names[each.agent] = f"{each.agent} ({lost})" if forfeits[each.agent] else each.agent
+        if 2 * forfeits[each.agent] > each.games:
+            study.say(f"{each.agent} has no rank: it {lost}.")
+        else:
+            order.append(each.agent)
+    rows = [
+        (
+            f"{p.a} against {p.b}",
+            *(p.wins, p.losses, p.distinct_games),
+            " and ".join(map(str, p.forfeits)),
+            (p.elo, p.ci95),
+        )
+        for p in match.pairs
+    ]
+    headings = ["Pairing", "Wins", "Losses", "Distinct games", "Forfeits", "Elo"]
+    study.table(f"Every pairing, {games} games each.", headings, rows)
+    leads = {(pair.a, pair.b): (pair.elo, pair.ci95) for pair in match.pairs}
+    for (a, b), (elo, (low, high)) in list(leads.items()):
+        leads[b, a] = (elo and -elo, (high and -high, low and -low))
+    steps = {f"{names[b]} over {names[a]}": leads[b, a] for a, b in itertools.pairwise(order)}
+    study.intervals("ladder", "Each player's lead over the one below it.", "Elo", steps)
+    study.say(f"From weakest to strongest: {', '.join(names[agent] for agent in order)}.")
+    _, (low, high) = leads["network at two plies", "heuristic"]
+    verdict = "beats" if (low or 0) > 0 else "loses to" if (high or 0) < 0 else "is level with"
+    study.say(
+        f"At two plies the network {verdict} the heuristic, as far as {games} games can tell."
+    )

@@ -1,7 +1,8 @@
 """Copy this file, change it, and run it with: plyground study my_copy.py --out DIR"""
 
 from collections.abc import Mapping
-from typing import Any
+
+from matplotlib.axes import Axes
 
 import plyground
 
@@ -77,7 +78,7 @@ def run(study: plyground.Study) -> None:
     )
 
 
-def heat_map(axes: Any, title: str, counts: Mapping[str, float]) -> None:
+def heat_map(axes: Axes, title: str, counts: Mapping[str, float]) -> None:
     total = sum(counts.values())
     grid = [[counts[f"{column}{row}"] / total for column in "abc"] for row in "123"]
     axes.imshow(grid, cmap="Blues", vmin=0, vmax=1.6 * max(map(max, grid)))

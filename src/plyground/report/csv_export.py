@@ -3,7 +3,6 @@
 import csv
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 from plyground.api.records import load_records
 from plyground.api.runs import EVALUATION, MATCH, TRAINING, Run
@@ -14,7 +13,7 @@ FILE_NAMES = {EVALUATION: "games.csv", MATCH: "matches.csv", TRAINING: "learning
 
 
 def write_rows(runs: Mapping[str, Run], kind: str, path: Path) -> None:
-    def rows() -> Iterator[dict[str, Any]]:
+    def rows() -> Iterator[Mapping[str, object]]:
         for name, run in runs.items():
             if run.kind == kind:
                 yield from ({"run": name} | row for row in _rows(run))
@@ -31,21 +30,22 @@ def write_rows(runs: Mapping[str, Run], kind: str, path: Path) -> None:
         writer.writerows([_cell(row.get(column)) for column in columns] for row in rows())
 
 
-def _rows(run: Run) -> Iterator[dict[str, Any]]:
+def _rows(run: Run) -> Iterator[Mapping[str, object]]:
     if run.kind == TRAINING:
         yield from run.measures()
         return
+    missing = sum(run.missing_games().values())
     for record in load_records(run.path):
-        row: dict[str, Any] = {}
+        row: dict[str, object] = {}
         for key, value in vars(record).items():
             if isinstance(value, tuple):
                 row |= {f"{key}_{player}": each for player, each in enumerate(value, 1)}
             elif key != "steps":
                 row[key] = value
-        yield row
+        yield row | {"run_missing_games": missing}
 
 
-def _cell(value: Any) -> Any:
+def _cell(value: object) -> object:
     """A spreadsheet takes text that begins with one of these marks for a formula."""
     if not isinstance(value, str):
         return value

@@ -1,26 +1,39 @@
 """What a study gathers as it runs, and how its figures are set against the published ones."""
 
+import functools
 import logging
 import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, overload
 
 import numpy as np
 
-from plyground.arena.intervals import Interval, mean_interval
-from plyground.core.errors import SpecError, excerpt
+from plyground.api.runs import TRAINING, Run
+from plyground.arena.results import Interval, mean_interval
+from plyground.core import folder
+from plyground.core.errors import SpecError, excerpt, printable
 from plyground.core.figures import share
 from plyground.core.notebook import Tabular, flat
+from plyground.report.endings import EndingCounts, RunEndings, endings_table
+from plyground.report.labels import short_labels
+from plyground.report.parts import Plot, ReportSection, ReportTable
 
-if TYPE_CHECKING:
-    from plyground.report.sections import Section
+if TYPE_CHECKING:  # Matplotlib is slow to load.
+    from matplotlib.axes import Axes
 
 _Size = TypeVar("_Size")
 Estimate = tuple[float | None, Interval]  # A value and its 95% interval.
 Published = float | Interval
+TableCell = str | float | Estimate | None
+
+
+class RunArguments(TypedDict):
+    out: Path
+    seed: int
+    jobs: int | None
 
 
 @dataclass(frozen=True)
@@ -36,12 +49,18 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Findings(Tabular):
-    """The files that a study wrote, and all that it concluded."""
+    """The files that a study wrote, and all that it concluded. `plots` are the PNG files.
+
+    `warnings` tell of forfeited and missing games, which the conclusions may rest on.
+    """
 
     report: Path
     plots: Sequence[Path]
     comparisons: Sequence[Comparison]
     conclusions: Sequence[str]
+    svg: Sequence[Path]
+    pdf: Sequence[Path]
+    warnings: Sequence[str]
 
     def _rows(self) -> list[dict[str, Any]]:
         return [flat(vars(each) | {"published": str(each.published)}) for each in self.comparisons]
@@ -51,24 +70,20 @@ class Study:
     """What a study's `run` is given. An estimate is a value and its interval: `(5, (4, 6))`."""
 
     def __init__(self, out: Path, quick: bool, seed: int, jobs: int | None) -> None:
-        from plyground.report.sections import Section  # Matplotlib is slow to load.
-
         self._out, self._quick, self._seed, self._jobs = out, quick, seed, jobs
         self._comparisons, self._conclusions = list[Comparison](), list[str]()
-        self._published, self._results = Section("Summary"), Section("Results")
-        self._rows, self._figures = list[list[str]](), list[tuple[str, str, Any]]()
-        self._runs = 0
+        self._comparison_rows, self._results = list[list[str]](), ReportSection("Results")
+        self._runs = list[Path]()
 
     def size(self, full: _Size, quick: _Size) -> _Size:
         return quick if self._quick else full
 
-    def arguments(self, name: str) -> dict[str, Any]:
+    def arguments(self, name: str) -> RunArguments:
         """`out`, `seed` and `jobs` for one run. Each run has its own folder and a fresh seed."""
-        self._runs += 1
-        logging.getLogger(__name__).info("Run %d: %s", self._runs, name)
-        out = self._out / "runs" / f"{self._runs:02}-{_file_name(name)}"
-        seed = (1000 * self._seed + self._runs) % 2**64
-        return {"out": out, "seed": seed, "jobs": self._jobs}
+        number = len(self._runs) + 1
+        logging.getLogger(__name__).info("Run %d: %s", number, name)
+        self._runs.append(out := self._out / "runs" / f"{number:02}-{_file_name(name)}")
+        return {"out": out, "seed": (1000 * self._seed + number) % 2**64, "jobs": self._jobs}
 
     @staticmethod
     def mean(samples: Sequence[float]) -> Estimate:
@@ -91,58 +106,75 @@ class Study:
         verdict = _verdict(published, ours[1])
         self._comparisons.append(Comparison(what, published, *ours, verdict))
         theirs = _range(published, unit) if isinstance(published, tuple) else _text(published, unit)
-        self._rows.append([what, theirs, _text(ours[0], unit), _range(ours[1], unit), verdict])
+        cells = _text(ours[0], unit), _range(ours[1], unit)
+        self._comparison_rows.append([what, theirs, *cells, verdict])
 
-    def table(self, caption: str, headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    def table(self, caption: str, headings: Sequence[str], rows: Sequence[Sequence[TableCell]]) -> None:
         """A cell is text, a number or an estimate. A heading that ends in % is of shares."""
-        from plyground.report.sections import Table
-
         texts = [[_cell(c, h[-1:]) for c, h in zip(row, headings, strict=True)] for row in rows]
         names = [heading.removesuffix("%").strip() for heading in headings]
-        self._results.tables.append(Table(caption, names, texts))
+        self._results.tables.append(ReportTable(caption, names, texts))
 
     def intervals(self, name: str, caption: str, unit: str, rows: Mapping[str, Estimate]) -> None:
         """A plot with a dot and a line for each estimate, and the same as a table."""
-        from plyground.report import plots
+        from plyground.report import canvas, plots
 
         self.table(caption, ["", unit], list(rows.items()))
-        figure = plots.intervals([(label, *each) for label, each in rows.items()], unit)
-        self._figures.append((name, caption, figure))
+        labels = short_labels(map(printable, rows), canvas.LONGEST_LABEL)
+        drawn = {
+            labels[printable(label)]: plots.IntervalRow(*estimate, _cell(estimate, ""))
+            for label, estimate in rows.items()
+        }
+        draw = functools.partial(plots.intervals, unit, drawn, remark="")
+        self._results.plots.append(Plot(_file_name(name), caption, draw))
 
-    def plot(self, name: str, caption: str, across: str, up: str, panels: int = 1) -> Any:
-        """Matplotlib axes to draw on, or a list of them. Labelled series get a legend."""
-        from plyground.report import plots
+    @overload
+    def plot(self, name: str, caption: str, across: str, up: str) -> "Axes": ...
 
-        figure, axes = plots.blank(across, up, panels)
-        self._figures.append((name, caption, figure))
-        return axes if panels > 1 else axes[0]
+    @overload
+    def plot(self, name: str, caption: str, across: str, up: str, panels: int) -> list["Axes"]: ...
+
+    def plot(
+        self, name: str, caption: str, across: str, up: str, panels: int = 1
+    ) -> "Axes | list[Axes]":
+        """Matplotlib axes to draw on, or a list of several. Labelled series get a legend."""
+        from plyground.report.canvas import Canvas
+
+        canvas = Canvas(across, up, panels)
+        self._results.plots.append(Plot(_file_name(name), caption, canvas.arrange))
+        return canvas.panels if panels > 1 else canvas.panels[0]
 
 
-def write_up(study: Study) -> tuple[list["Section"], list[Comparison], list[str]]:
+def write_up(study: Study) -> tuple[list[ReportSection], list[Comparison], list[str]]:
     """The report's sections, the comparisons and the conclusions."""
-    from plyground.report import plots
-    from plyground.report.sections import Plot, Table
-
-    summary, results = study._published, study._results
-    names = [_file_name(name) for name, _, _ in study._figures]
+    summary, results, rows = ReportSection("Summary"), study._results, study._comparison_rows
+    names = [plot.name for plot in results.plots]
     if len(set(names)) < len(names):
         raise SpecError(f"Two plots of the study have one name, in {excerpt(names, 200)}.")
-    for name, (_, caption, figure) in zip(names, study._figures, strict=True):
-        results.plots.append(Plot(name, caption, plots.png(plots.finished(figure))))
     differences = [
         f"Differs from the published account. {what}: {ours} here (95%: {ends}), against {theirs}."
-        for what, theirs, ours, ends, verdict in study._rows
+        for what, theirs, ours, ends, verdict in rows
         if verdict.startswith("Ours")
     ]
-    if study._rows:
-        headings = ["What", "Published", "Ours", "95% interval", "Verdict"]
-        summary.tables.append(Table("Beside the published figures", headings, study._rows))
+    headings = ["What", "Published", "Ours", "95% interval", "Verdict"]
+    summary.tables.append(ReportTable("Beside the published figures", headings, rows))
     none = ["No figure here differs from the published account by more than its interval."]
-    conclusions = (differences or (none if study._rows else [])) + study._conclusions
+    conclusions = (differences or (none if rows else [])) + study._conclusions
     if study._quick:
         conclusions.insert(0, "This was a quick run, too small to bear out what follows.")
+    if endings := _endings(study._runs):
+        summary.warnings += [line for name, each in endings.items() for line in each.warnings(name)]
+        totals = [(name, each.total) for name, each in endings.items()]
+        results.tables.append(endings_table("Run", totals))
+        whole = EndingCounts.total(counts for _, counts in totals)
+        conclusions.append(f"Its evaluations and matches had {whole.sentence()}")
     summary.points.extend(conclusions)
     return [summary, results], study._comparisons, conclusions
+
+
+def _endings(paths: Sequence[Path]) -> dict[str, RunEndings]:
+    runs = [Run(path) for path in paths if (path / folder.SETTINGS).exists()]
+    return {run.path.name: RunEndings(run) for run in runs if run.kind != TRAINING}
 
 
 def _verdict(published: Published, interval: Interval) -> str:
@@ -165,7 +197,7 @@ def _file_name(name: str) -> str:
     return re.sub(r"[^a-z0-9.]+", "-", name.lower()).strip("-.")[:60]
 
 
-def _cell(cell: Any, unit: str) -> str:
+def _cell(cell: TableCell, unit: str) -> str:
     if isinstance(cell, tuple):
         value, ends = _text(cell[0], unit), _range(cell[1], unit)
         return ends if cell[0] is None else f"{value} ({ends})"
