@@ -29,11 +29,12 @@ def test_one_page_holds_every_kind_of_run(runs, tmp_path):
     folders = root / "e", root / "m", FORMATS / "training-4x4", FORMATS / "evolve-2x3"
     done = data("report", *folders, "--out", tmp_path, "--csv")
     page = Path(done["report"]).read_text()
-    images = [
-        base64.b64decode(text) for text in re.findall(r'src="data:image/png;base64,(.*?)"', page)
-    ]
-    assert images == [Path(path).read_bytes() for path in done["plots"]]
+    images = [base64.b64decode(text) for text in re.findall(r'src="data:.*?,(.*?)"', page)]
+    assert images == [Path(path).read_bytes() for path in done["svg"]]
     assert len(images) == page.count("src=") == 8
+    for key, opening in (("plots", b"\x89PNG"), ("pdf", b"%PDF")):
+        assert [Path(path).read_bytes()[:4] for path in done[key]] == [opening] * 8
+    page = page.replace("<wbr>", "")
     assert "<b>" not in page
     assert str(root) not in page
     low, high = scores.results[0].ci95

@@ -16,7 +16,7 @@ def write_rows(runs: Mapping[str, Run], kind: str, path: Path) -> None:
     def rows() -> Iterator[Mapping[str, object]]:
         for name, run in runs.items():
             if run.kind == kind:
-                yield from ({"run": name} | row for row in _rows(run))
+                yield from ({"run": name, **row} for row in _rows(run))
 
     # Methods log different measures, so training takes a pass to find the columns.
     columns = {"run": None}

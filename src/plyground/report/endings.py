@@ -67,7 +67,7 @@ class EndingCounts:
         counts = self._counts(ending for ending in _WORDS if ending != "over")
         if not counts:
             return ""
-        return f"{'Partial: ' if self.missing else ''}{self.size()}, with {', '.join(counts)}."
+        return f"{'Partial: ' if self.missing else ''}{self.size()} ({', '.join(counts)})."
 
     def _counts(self, endings: Iterable[str]) -> list[str]:
         counts = [f"{self.ended[each]:,} {_WORDS[each]}" for each in endings if self.ended[each]]

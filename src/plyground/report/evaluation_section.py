@@ -10,11 +10,11 @@ from plyground.arena import results
 from plyground.arena.records import read_records
 from plyground.core.errors import printable
 from plyground.core.figures import interval_text
-from plyground.rules.game import STEP_SEPARATOR
 from plyground.games.g2048.rules.milestones import milestones
 from plyground.report import plots
 from plyground.report.endings import EndingCounts, RunEndings, endings_table
 from plyground.report.parts import ReportSection, ReportTable, ShortNames
+from plyground.rules.game import STEP_SEPARATOR
 
 GAMES_FOLLOWED = 1000  # Of each agent, for the move at which each tile came.
 _MILESTONES = (
@@ -31,7 +31,8 @@ def evaluation_section(runs: Mapping[str, Run]) -> ReportSection:
     scores = ReportTable("Scores", [*headings, "Game", "Seed"], [])
     headings = ["Agents", "Difference", "95% interval", "Games"]
     gaps = ReportTable("Differences on the same games", headings, [])
-    ended, means, games, rates, tiles = list[tuple[str, EndingCounts]](), {}, {}, {}, {}
+    ended, means, games = list[tuple[str, EndingCounts]](), {}, {}
+    rates, tiles = dict[str, Mapping[int, float]](), dict[str, dict[int, list[int]]]()
     for name, run in runs.items():
         section.warnings += endings[name].warnings(name)
         section.points.append(f"{name}, {endings[name].total.sentence()}")

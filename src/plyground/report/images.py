@@ -46,8 +46,12 @@ def plot_images(plot: Plot, font_key: dict[str, str] | None = None) -> PlotImage
 
 def _saved(figure: Figure, suffix: str, pdf_font_type: int = 42) -> bytes:
     data = io.BytesIO()
-    settings = {"svg.fonttype": "none", "svg.hashsalt": "plyground", "pdf.fonttype": pdf_font_type}
-    with matplotlib.rc_context(settings), warnings.catch_warnings():
+    with (
+        matplotlib.rc_context(
+            {"svg.fonttype": "none", "svg.hashsalt": "plyground", "pdf.fonttype": pdf_font_type}
+        ),
+        warnings.catch_warnings(),
+    ):
         if suffix == "svg":  # Its letters are only measured here.
             warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
         figure.savefig(data, format=suffix, dpi=_DOTS_AN_INCH, metadata=_UNDATED[suffix])

@@ -11,12 +11,17 @@ _WORD = re.compile(r"(?:[^\s,:/\\\u2e80-\U0010ffff]{1,24}|.{1,4}?)[\s,:/\\]{0,4}
 _GAP = "…"
 
 
+def words_of(label: str) -> list[str]:
+    """The pieces between which a line may break. Together they are the label."""
+    return _WORD.findall(label)
+
+
 def short_labels(labels: Iterable[str], width: int) -> dict[str, str]:
     """Each label's short form, which leaves out first the words that most labels share.
 
     A word at which two labels part always stays, even past `width`, so no two get one name.
     """
-    words = {label: _WORD.findall(label) for label in labels}
+    words = {label: words_of(label) for label in labels}
     sharers = collections.Counter(word for each in words.values() for word in set(each))
     forks = _forks(words.values())
     short = {}
@@ -31,7 +36,7 @@ def wrapped(text: str, width: int) -> str:
     lines = []
     for paragraph in text.split("\n"):
         lines.append("")
-        for word in _WORD.findall(paragraph):
+        for word in words_of(paragraph):
             if lines[-1] and cell_len(lines[-1] + word.rstrip()) > width:
                 lines.append("")
             lines[-1] += word

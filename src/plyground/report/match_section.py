@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from plyground.api.runs import Run
+from plyground.arena.intervals import Interval
 from plyground.arena.matches.records import read_match_records
 from plyground.arena.matches.results import Match, Pairing
 from plyground.core.errors import printable
@@ -25,7 +26,7 @@ def match_section(runs: Mapping[str, Run]) -> ReportSection:
     endings = {name: RunEndings(run) for name, run in runs.items()}
     agents = (agent for each in endings.values() for pair in each.rows for agent in pair)
     section, names = ReportSection("Matches"), ShortNames(runs, agents)
-    ended, leads = list[tuple[str, EndingCounts]](), {}
+    ended, leads = list[tuple[str, EndingCounts]](), dict[str, plots.IntervalRow]()
     plies = collections.defaultdict[str, list[int]](list)
     for name, run in runs.items():
         match, own = run.match(), endings[name]
@@ -64,8 +65,8 @@ def _cross_table(title: str, match: Match, endings: RunEndings, names: ShortName
     cells = {}
     for pair in match.pairs:
         elo, low, high = (None if number is None else -number for number in (pair.elo, *pair.ci95))
-        cells[pair.a, pair.b] = f"{share(pair.score)}\nElo {elo_text(pair.elo, pair.ci95)}"
-        cells[pair.b, pair.a] = f"{share(1 - pair.score)}\nElo {elo_text(elo, (high, low))}"
+        cells[pair.a, pair.b] = _cross_cell(pair.score, pair.elo, pair.ci95)
+        cells[pair.b, pair.a] = _cross_cell(1 - pair.score, elo, (high, low))
     agents, rows = [standing.agent for standing in match.standings], []
     for row in match.standings:
         name = names.agent(row.agent)
@@ -74,6 +75,10 @@ def _cross_table(title: str, match: Match, endings: RunEndings, names: ShortName
         rows.append([name, share(row.score), *(cells.get((row.agent, b), "") for b in agents)])
     caption = f"{title}: the score of each row against each column"
     return ReportTable(caption, ["Agent", "All games", *map(names.agent, agents)], rows)
+
+
+def _cross_cell(score: float, elo: float | None, ci95: Interval) -> str:
+    return f"{share(score)}\nElo {elo_text(elo, ci95)}".replace(" (95%: ", "\n(95%: ")
 
 
 def _pair_table(name: str, match: Match, names: ShortNames) -> ReportTable:

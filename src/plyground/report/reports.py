@@ -14,6 +14,7 @@ from plyground.core.errors import FileError, printable
 from plyground.core.files import replaced, reporting
 from plyground.core.options import check_number
 from plyground.report.csv_export import FILE_NAMES, write_rows
+from plyground.report.labels import words_of
 from plyground.report.parts import ReportSection
 
 if TYPE_CHECKING:
@@ -117,6 +118,7 @@ def _filled(
         sections=parts,
         images=images,
         footnotes=footnotes,
+        words_of=words_of,
         files=" ".join(map(quote, sorted(files))),
         data_url=lambda svg: f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}",
     )

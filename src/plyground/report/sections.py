@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from plyground.api.runs import BUDGETS, EVALUATION, MATCH, TRAINING, Run
+from plyground.api.runs import BUDGETS, EVALUATION, MATCH, TRAINING, Curve, Run
 from plyground.core.errors import printable
 from plyground.report import plots
 from plyground.report.evaluation_section import evaluation_section
@@ -19,7 +19,7 @@ def sections(runs: Mapping[str, Run]) -> Iterator[ReportSection]:
 
 
 def _training_section(runs: Mapping[str, Run]) -> ReportSection:
-    rows, curves = [], {}
+    rows, curves = [], dict[str, list[Curve]]()
     for name, run in runs.items():
         last = run.latest()
         with run.reading():

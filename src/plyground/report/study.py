@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, overload
+from typing import TYPE_CHECKING, Any, SupportsFloat, TypedDict, TypeVar, overload
 
 import numpy as np
 
@@ -27,7 +27,6 @@ if TYPE_CHECKING:  # Matplotlib is slow to load.
 _Size = TypeVar("_Size")
 Estimate = tuple[float | None, Interval]  # A value and its 95% interval.
 Published = float | Interval
-TableCell = str | float | Estimate | None
 
 
 class RunArguments(TypedDict):
@@ -109,7 +108,9 @@ class Study:
         cells = _text(ours[0], unit), _range(ours[1], unit)
         self._comparison_rows.append([what, theirs, *cells, verdict])
 
-    def table(self, caption: str, headings: Sequence[str], rows: Sequence[Sequence[TableCell]]) -> None:
+    def table(
+        self, caption: str, headings: Sequence[str], rows: Sequence[Sequence[object]]
+    ) -> None:
         """A cell is text, a number or an estimate. A heading that ends in % is of shares."""
         texts = [[_cell(c, h[-1:]) for c, h in zip(row, headings, strict=True)] for row in rows]
         names = [heading.removesuffix("%").strip() for heading in headings]
@@ -197,11 +198,15 @@ def _file_name(name: str) -> str:
     return re.sub(r"[^a-z0-9.]+", "-", name.lower()).strip("-.")[:60]
 
 
-def _cell(cell: TableCell, unit: str) -> str:
+def _cell(cell: object, unit: str) -> str:
+    if isinstance(cell, str):
+        return cell
     if isinstance(cell, tuple):
         value, ends = _text(cell[0], unit), _range(cell[1], unit)
         return ends if cell[0] is None else f"{value} ({ends})"
-    return cell if isinstance(cell, str) else _text(cell, unit)
+    if cell is None or isinstance(cell, SupportsFloat):
+        return _text(None if cell is None else float(cell), unit)
+    return str(cell)
 
 
 def _range(interval: Interval, unit: str) -> str:

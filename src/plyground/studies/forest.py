@@ -71,7 +71,7 @@ def published_plots(study: plyground.Study, records: Sequence[plyground.Record])
     caption = "The move at which the top tile first appeared."
     firsts = study.plot("first-moves", caption, "Top tile", "Move", panels=2)
     bins, labels = (
-        np.linspace(0, max(record.moves for record in records), 30),
+        np.linspace(0, max(record.moves for record in records), 30).tolist(),
         list(map(str, TILES)),
     )
     for panel, agent in enumerate(("random", "forest")):

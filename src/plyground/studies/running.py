@@ -56,7 +56,13 @@ def run_study(
         sections[0].paragraphs.extend([*paragraphs, f"Seed {seed}. Intervals are 95%."])
         report = write_page(folder / "report.html", title.rstrip("."), sections)
     return Findings(
-        report.report, report.plots, comparisons, conclusions, report.svg, report.pdf, report.warnings
+        report.report,
+        report.plots,
+        comparisons,
+        conclusions,
+        report.svg,
+        report.pdf,
+        report.warnings,
     )
 
 
@@ -68,7 +74,9 @@ def _found(study: str | Path | Callable[..., None]) -> Callable[..., None]:
         return cast(Callable[..., None], load_name(str(Path(name).expanduser().absolute()), "run"))
     if name.lower() not in NAMES:
         raise unknown("study", name, NAMES)
-    return cast(Callable[..., None], importlib.import_module(f"plyground.studies.{name.lower()}").run)
+    return cast(
+        Callable[..., None], importlib.import_module(f"plyground.studies.{name.lower()}").run
+    )
 
 
 @contextmanager
