@@ -18,8 +18,11 @@ from plyground.studies import santorini
 FORMATS = Path(__file__).parents[1] / "formats" / "v1"
 
 
-def crashing(state):
-    raise RuntimeError("boom")
+@pytest.fixture(scope="module")
+def crashing(tmp_path_factory):
+    script = tmp_path_factory.mktemp("agent") / "bot.py"
+    script.write_text("def play(state):\n    raise RuntimeError('boom')\n")
+    return f"{script}:play:label=crashing"
 
 
 def words(path):
@@ -34,7 +37,7 @@ def keep_games(folder, count):
 
 
 @pytest.fixture(scope="module")
-def sweep(tmp_path_factory):
+def sweep(tmp_path_factory, crashing):
     """The first 6 of 60 games, each forfeited."""
     folder = tmp_path_factory.mktemp("runs") / "sweep"
     plyground.match("tictactoe", "random", crashing, games=60, jobs=1, out=folder)
@@ -84,7 +87,7 @@ def test_a_whole_run_has_no_warning_nor_has_one_that_its_test_ended(tmp_path):
     assert section.warnings == []
 
 
-def test_a_study_gives_an_agent_that_crashed_no_rank(tmp_path):
+def test_a_study_gives_an_agent_that_crashed_no_rank(tmp_path, crashing):
     def ladder(study):
         agents = "heuristic", "random:label=network at two plies", crashing
         match = plyground.match("santorini", *agents, games=4, **study.arguments("ladder"))

@@ -6,8 +6,8 @@ from functools import partial
 
 from plyground import catalog
 from plyground.api.runs import Run
-from plyground.arena import results
-from plyground.arena.records import read_records
+from plyground.arena.evaluations import results
+from plyground.arena.evaluations.records import read_records
 from plyground.core.errors import printable
 from plyground.core.figures import interval_text
 from plyground.games.g2048.rules.milestones import milestones

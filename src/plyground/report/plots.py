@@ -11,7 +11,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import NDArray
 
 from plyground.api.runs import Curve
-from plyground.arena.results import Interval
+from plyground.arena.intervals import Interval
 from plyground.report.canvas import COLOURS, LINE_INCHES, SMALL_TEXT, Canvas, Paper, series_styles
 from plyground.report.labels import wrapped
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, SupportsFloat, TypedDict, TypeVar, overlo
 import numpy as np
 
 from plyground.api.runs import TRAINING, Run
-from plyground.arena.results import Interval, mean_interval
+from plyground.arena.intervals import Interval, mean_interval
 from plyground.core import folder
 from plyground.core.errors import SpecError, excerpt, printable
 from plyground.core.figures import share
