@@ -3,8 +3,6 @@
 import csv
 import html
 import re
-import shutil
-from pathlib import Path
 
 import pytest
 from commands import run
@@ -14,8 +12,6 @@ from plyground.api.runs import Run
 from plyground.report.canvas import PAGE
 from plyground.report.sections import sections
 from plyground.studies import santorini
-
-FORMATS = Path(__file__).parents[1] / "formats" / "v1"
 
 
 @pytest.fixture(scope="module")
@@ -72,15 +68,15 @@ def test_a_clean_sweep_is_an_arrow_that_lies_mostly_on_the_winners_side(sweep):
 
 def test_an_agent_that_has_no_game_yet_is_listed(tmp_path):
     plyground.evaluate("2048", "random", "greedy", games=4, max_moves=5, jobs=1, out=tmp_path)
-    keep_games(tmp_path, 4)
+    keep_games(tmp_path, 1)
     (section,) = sections({"run": Run(tmp_path)})
     (table,) = (table for table in section.tables if table.caption == "How the games ended")
     assert table.headings == ["Agent", "Games", "Missing", "Played out", "Capped"]
-    assert table.rows == [["random", "4", "0", "0", "4"], ["greedy", "0", "4", "0", "0"]]
+    assert table.rows == [["random", "1", "3", "0", "1"], ["greedy", "0", "4", "0", "0"]]
 
 
 def test_a_whole_run_has_no_warning_nor_has_one_that_its_test_ended(tmp_path):
-    shutil.copytree(FORMATS / "match", tmp_path / "whole")
+    plyground.match("tictactoe", "random", "random", games=2, out=tmp_path / "whole")
     done = plyground.match("tictactoe", "perfect", "random", sprt=True, out=tmp_path / "test")
     assert done.pairs[0].sprt.accepted
     (section,) = sections({name: Run(tmp_path / name) for name in ("whole", "test")})

@@ -10,7 +10,6 @@ from plyground.arena.evaluations import results
 from plyground.arena.evaluations.records import read_records
 from plyground.core.errors import printable
 from plyground.core.figures import interval_text
-from plyground.games.g2048.rules.milestones import milestones
 from plyground.report import plots
 from plyground.report.endings import EndingCounts, RunEndings, endings_table
 from plyground.report.parts import ReportSection, ReportTable, ShortNames
@@ -83,6 +82,6 @@ def _milestones(run: Run) -> dict[str, dict[int, list[int]]]:
                 rules = rules or catalog.find_recorded_game(run.game)
                 start = rules.start() if record.start is None else rules.parse(record.start)
                 steps = list(filter(None, record.steps.split(STEP_SEPARATOR)))
-                for tile, move in milestones(start, steps).items():
+                for tile, move in rules.declaration.milestones(start, steps).items():
                     found[record.agent].setdefault(tile, []).append(move)
     return found
