@@ -220,3 +220,13 @@ def test_a_disk_that_fills_loses_no_recorded_game(tmp_path):
     code, _, errors = finish(start(*words, preexec_fn=limit_file_size))
     assert (code, "Cannot write" in errors) == (2, True)
     assert json.loads(finish(start(*words, "--resume"))[1])["results"][0]["mean_score"] == expected
+
+
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
+def test_a_game_is_saved_as_it_goes(tmp_path, name):
+    file, number = tmp_path / "game.json", getattr(signal, name)
+    process = start("play", "tictactoe", "human", "human", "--save", file, stdin=subprocess.PIPE)
+    process.stdin.write("b2\na1\n")
+    process.stdin.flush()
+    code, _, _ = signal_when(process, lambda: file.exists() and "a1" in file.read_text(), number)
+    assert (code, json.loads(file.read_text())["steps"]) == (-number, "b2;a1")

@@ -61,7 +61,7 @@ def train(
         with booking.opened(stop) as venue:
             plan = Plan(rules, name, settings, agent, Path(out), seconds, seed, *venue)
             with folder.open_run(
-                plan.out, plan.settings, resume=resume, overwrite=overwrite
+                plan.out, plan.settings, resume=resume, overwrite=overwrite, lines_count=False
             ) as log:
                 return run_training(plan, log, stop, progress or (lambda training: None))
 

@@ -1,6 +1,7 @@
 """The command `play`: people and agents at one game in the terminal."""
 
 import re
+import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from plyground import catalog
 from plyground.api.hints import Adviser
 from plyground.api.live import LiveGame
 from plyground.api.saved import read_saved_game
+from plyground.cli.shell import before_termination
 from plyground.cli.table_top import TableTop
 from plyground.core.errors import (
     FileError,
@@ -28,6 +30,7 @@ HUMAN = "human"
 _MORE_KEYS = {"?": "hint", "backspace": "undo"}  # Where single keys make the moves.
 _SHORT_WORDS = {"h": "hint", "?": "hint", "q": "quit", "exit": "quit"}
 _MOVES_A_FRAME = 200  # For an agent that plays 2048 alone.
+_SECONDS_BETWEEN_SAVES = 1.0  # While only agents play, who may make thousands of moves in one.
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,8 @@ def play(rules: Any, specs: Sequence[str], table: Table) -> None:
         keys = {**rules.declaration.keys, **_MORE_KEYS} if rules.declaration.keys else {}
         sitting = _Sitting(TableTop(game, adviser(table.adviser), keys), seats, table, own_files)
         if table.save:
-            sitting.save(table.save)  # So that a file that cannot be written costs no game.
+            sitting.claim(table.save)
+            stack.enter_context(before_termination(sitting.save_changes))
         try:
             sitting.run()
         finally:
@@ -102,10 +106,12 @@ class _Sitting:
         self._overwrite, self._solo = table.overwrite, len(seats) == 1
         self._own_files = own_files
         self._notes: list[str] = []
+        self._kept_in, self._kept, self._save_due = table.save, self._text(), 0.0
 
     def run(self) -> None:
         game = self._game
         while self._let_others_move():
+            self.save_changes()
             self.top.draw(*self._notes)
             self._notes.clear()
             if game.state.over and not (self.top.prompts.interactive and None in self._seats):
@@ -116,20 +122,44 @@ class _Sitting:
                 return
         self.top.draw(*self._notes)
 
+    def claim(self, path: Path) -> None:
+        """Find out now if the file cannot be written. An old game stays until there is a move."""
+        if not self._holds_a_game(path):
+            self.save(path)
+
     def save(self, path: Path) -> str:
+        self._holds_a_game(path)
+        with replaced(path) as temporary:
+            temporary.write_text(self._text(), "utf-8")
+        self._own_files.add(path.resolve())
+        return f"Saved {path}."
+
+    def save_changes(self) -> None:
+        """Bring the file of `--save` up to date. A full disk is no reason to end the game."""
+        if self._kept_in and (text := self._text()) != self._kept:
+            try:
+                self.save(self._kept_in)
+                self._kept = text
+            except FileError as error:
+                self._notes.append(str(error))
+        self._save_due = time.monotonic() + _SECONDS_BETWEEN_SAVES
+
+    def _holds_a_game(self, path: Path) -> bool:
+        """Raises `FileError` if there is a file that may not be replaced."""
         with reporting("write", path):
             if path.exists() and not (self._overwrite or path.resolve() in self._own_files):
                 raise FileError(f"{path} exists. Choose another name, or give --overwrite.")
-        labels = [seat.label if seat else HUMAN for seat in self._seats]
-        with replaced(path) as temporary:
-            temporary.write_text(self._game.saved(labels).text(), "utf-8")
-        self._own_files.add(path.resolve())
-        return f"Saved {path}."
+            return path.is_file()
+
+    def _text(self) -> str:
+        return self._game.saved([seat.label if seat else HUMAN for seat in self._seats]).text()
 
     def _let_others_move(self) -> bool:
         """Agents move until it is a person's turn. False if one resigns."""
         game = self._game
         while (player := game.state.to_move) and (seat := self._seats[player - 1]):
+            if None in self._seats or time.monotonic() > self._save_due:
+                self.save_changes()
             move = self.top.ask(seat, seat.choose)
             if move == RESIGN:
                 self._notes.append(f"{seat.label} resigns.")

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -52,6 +53,28 @@ def show_even_if_interrupted(run: Callable[[], Any], show: Callable[[Any], None]
 
 
 @contextmanager
+def before_termination(last_act: Callable[[], None]) -> Iterator[None]:
+    """Do one thing more if the terminal closes or the process is told to end, and then end."""
+
+    def end(number: int, frame: object) -> None:
+        try:
+            last_act()
+        finally:
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+
+    known = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
+    fatal = [number for number in known if signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, end)
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+
+
+@contextmanager
 def command(
     as_json: bool, resumable: Path | None = None, interactive: bool = False
 ) -> Iterator[Callable[[View], None]]:
@@ -71,14 +94,15 @@ def command(
             yield show
     except BrokenPipeError:
         raise  # The reader has gone, and Typer ends quietly.
-    except (PlygroundError, OSError) as error:  # Numba raises the second if its cache is full.
+    except (PlygroundError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         raise typer.Exit(BAD_INPUT) from None
     except MemoryError:
         print("Error: There is not enough memory for this.", file=sys.stderr)
         raise typer.Exit(BAD_INPUT) from None
     except KeyboardInterrupt:
-        advice = f" To go on with {resumable}, run this again with --resume." if resumable else ""
+        flag = "--resume in place of --overwrite" if "--overwrite" in sys.argv else "--resume"
+        advice = f" To go on with {resumable}, run this again with {flag}." if resumable else ""
         print(f"Interrupted.{advice}", file=sys.stderr, flush=True)
         # An orderly exit would wait for any thread that is still compiling or in a user's code.
         exit_at_once(INTERRUPTED)

@@ -140,7 +140,7 @@ class Plan:
 
 
 def run_training(
-    plan: Plan, log: folder.Log, stop: StopFlag, progress: Callable[[Training], None]
+    plan: Plan, log: folder.RunLog, stop: StopFlag, progress: Callable[[Training], None]
 ) -> Training:
     """Train until the time or the method's budget runs out or `stop` is set, then save."""
     if isinstance(plan.method, SpreadMethod):
@@ -154,7 +154,7 @@ def run_training(
     began, elapsed, next_checkpoint = time.perf_counter(), 0.0, FIRST_CHECKPOINT_SECONDS
     while trainer.fraction_done < 1 and elapsed < plan.seconds and not stop:
         if elapsed >= next_checkpoint:
-            _save(plan, trainer, log, now)
+            now = _save(plan, trainer, log, now)
             next_checkpoint = elapsed + min(elapsed, CHECKPOINT_SECONDS)
         try:
             rounds = trainer.train(min(ROUND_SECONDS, plan.seconds - elapsed))
@@ -175,23 +175,25 @@ def run_training(
             log.append([_budget(now) | done.measures])
             progress(now)
         elapsed = time.perf_counter() - began
-    _save(plan, trainer, log, now)
-    return now
+    return _save(plan, trainer, log, now)
 
 
 def _budget(training: Training) -> dict[str, Any]:
     return {"games": training.games, "moves": training.moves, "seconds": round(training.seconds, 3)}
 
 
-def _save(plan: Plan, trainer: Trainer, log: folder.Log, now: Training) -> None:
+def _save(plan: Plan, trainer: Trainer, log: folder.RunLog, now: Training) -> Training:
     fields = {"settings": plan.settings, "log_size": log.sync(), **_budget(now)}
-    save_arrays(plan.out / folder.CHECKPOINT, _KIND, fields, trainer.snapshot())
+    save_arrays(log.path.with_name(folder.CHECKPOINT), _KIND, fields, trainer.snapshot())
     # No seconds here: the same games then give the same model file, byte for byte.
     trainer.save_model(now.model, plan.settings | {"games": now.games, "moves": now.moves})
+    if now.games and now.model.exists():
+        log.keep()
+    return dataclasses.replace(now, model=log.path.with_name(folder.MODEL))
 
 
-def _restore(plan: Plan, trainer: Trainer, log: folder.Log) -> Training:
-    path, model = plan.out / folder.CHECKPOINT, plan.out / folder.MODEL
+def _restore(plan: Plan, trainer: Trainer, log: folder.RunLog) -> Training:
+    path, model = log.path.with_name(folder.CHECKPOINT), log.path.with_name(folder.MODEL)
     if not path.exists():
         if model.exists():
             raise FileError(f"Cannot resume {plan.out}: it has a model but no {path.name}.")

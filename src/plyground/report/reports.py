@@ -2,17 +2,17 @@
 
 import base64
 import itertools
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from plyground.api.runs import Run
 from plyground.core.errors import FileError, printable
 from plyground.core.files import replaced, reporting
 from plyground.core.options import check_number
+from plyground.core.report_files import listed_files
 from plyground.report.csv_export import FILE_NAMES, write_rows
 from plyground.report.labels import words_of
 from plyground.report.parts import ReportSection
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from plyground.report.images import PlotImages
 
 MAX_RUNS = 100
-_FILES = re.compile(rb'<meta name="plyground-files" content="([^"]*)">')
 
 
 @dataclass(frozen=True)
@@ -72,21 +71,32 @@ def write_page(
         for suffix, data in each.files.items()
     }
     with reporting("write", page):
-        listed = _FILES.search(page.read_bytes()) if page.is_file() else None
-        own = {unquote(name) for name in listed[1].split()} if listed else set()
-        for path in [page, *images, *sheets]:
-            if path.exists() and path.name not in own:
+        old, new = set(listed_files(page)), {page, *images, *sheets}
+        for path in sorted(new - old):
+            if path.exists():
                 raise FileError(f"{path} exists and is not of a report. Choose another --out.")
-            own.add(path.name)
         page.parent.mkdir(parents=True, exist_ok=True)
     footnotes = [_font_note(font_key)] if font_key else []
-    html = _filled(title, parts, drawn, own, footnotes)
-    for path, data in ({page: html.encode()} | images).items():
-        with replaced(path) as temporary:
-            temporary.write_bytes(data)
+
+    def listing(files: set[Path]) -> bytes:
+        return _filled(title, parts, drawn, [path.name for path in files], footnotes).encode()
+
+    # Until the old files are gone the page lists them too, so that a crash orphans none.
+    for path, data in ({page: listing(old | new)} | images).items():
+        _write(path, data)
+    if stale := old - new:
+        for path in stale:
+            with reporting("remove", path):
+                path.unlink()
+        _write(page, listing(new))
     png, svg, pdf = ([p for p in images if p.suffix == end] for end in (".png", ".svg", ".pdf"))
     warnings = [warning for part in parts for warning in part.warnings]
     return Report(page, png, sheets, svg, pdf, warnings + footnotes)
+
+
+def _write(path: Path, data: bytes) -> None:
+    with replaced(path) as temporary:
+        temporary.write_bytes(data)
 
 
 def render(title: str, parts: Sequence[ReportSection]) -> str:

@@ -4,7 +4,7 @@ import functools
 import logging
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsFloat, TypedDict, TypeVar, overload
@@ -68,8 +68,10 @@ class Findings(Tabular):
 class Study:
     """What a study's `run` is given. An estimate is a value and its interval: `(5, (4, 6))`."""
 
-    def __init__(self, out: Path, quick: bool, seed: int, jobs: int | None) -> None:
-        self._out, self._quick, self._seed, self._jobs = out, quick, seed, jobs
+    def __init__(
+        self, folder_of: Callable[[str], Path], quick: bool, seed: int, jobs: int | None
+    ) -> None:
+        self._folder_of, self._quick, self._seed, self._jobs = folder_of, quick, seed, jobs
         self._comparisons, self._conclusions = list[Comparison](), list[str]()
         self._comparison_rows, self._results = list[list[str]](), ReportSection("Results")
         self._runs = list[Path]()
@@ -81,7 +83,7 @@ class Study:
         """`out`, `seed` and `jobs` for one run. Each run has its own folder and a fresh seed."""
         number = len(self._runs) + 1
         logging.getLogger(__name__).info("Run %d: %s", number, name)
-        self._runs.append(out := self._out / "runs" / f"{number:02}-{_file_name(name)}")
+        self._runs.append(out := self._folder_of(f"{number:02}-{_file_name(name)}"))
         return {"out": out, "seed": (1000 * self._seed + number) % 2**64, "jobs": self._jobs}
 
     @staticmethod

@@ -2,24 +2,18 @@
 
 import importlib
 import inspect
-import shutil
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import cast
 
-import filelock
-
 from plyground.api.lookup import checked_seed
-from plyground.core.errors import FileError, PlygroundError, SpecError, describe_exception, unknown
-from plyground.core.files import reporting
+from plyground.core.errors import PlygroundError, SpecError, describe_exception, unknown
 from plyground.core.threads import worker_count
 from plyground.core.user_code import load_name, name_of
 from plyground.report.reports import write_page
 from plyground.report.study import Findings, Study, write_up
 from plyground.studies import NAMES
-
-_MARK = ".plyground-study"
+from plyground.studies.study_folder import StudyFolder, models_named
 
 
 def run_study(
@@ -37,13 +31,14 @@ def run_study(
 
     `model` and `agents` go to a study that takes them.
     """
-    run, folder = _found(study), Path(out)
-    given = {"model": model, "agents": [agents] if isinstance(agents, str) else agents}
+    run, entrants = _found(study), [agents] if isinstance(agents, str) else agents
+    folder = StudyFolder(Path(out), filter(None, [model, *models_named(entrants)]))
+    given = {"model": model, "agents": entrants}
     options = {key: value for key, value in given.items() if value}
     for key in options.keys() - inspect.signature(run).parameters.keys():
         raise SpecError(f"This study takes no {key}.")
-    notes = Study(folder, quick, checked_seed(seed), worker_count(jobs))
-    with _claimed(folder, overwrite):
+    notes = Study(folder.run_folder, quick, checked_seed(seed), worker_count(jobs))
+    with folder.claimed(overwrite):
         try:
             run(notes, **options)
         except PlygroundError:
@@ -54,7 +49,7 @@ def run_study(
         about = inspect.getdoc(run) or f"A study by {name_of(run)}"
         title, *paragraphs = about.split("\n\n")
         sections[0].paragraphs.extend([*paragraphs, f"Seed {seed}. Intervals are 95%."])
-        report = write_page(folder / "report.html", title.rstrip("."), sections)
+        report = write_page(folder.path / "report.html", title.rstrip("."), sections)
     return Findings(
         report.report,
         report.plots,
@@ -77,26 +72,3 @@ def _found(study: str | Path | Callable[..., None]) -> Callable[..., None]:
     return cast(
         Callable[..., None], importlib.import_module(f"plyground.studies.{name.lower()}").run
     )
-
-
-@contextmanager
-def _claimed(folder: Path, overwrite: bool) -> Iterator[None]:
-    """Only what a study wrote is ever removed."""
-    with reporting("write", folder), ExitStack() as stack:
-        held = [path for path in folder.iterdir() if path.name != _MARK] if folder.exists() else []
-        if held and not (folder / _MARK).exists():
-            raise FileError(f"{folder} is not empty, and holds no study. Choose another --out.")
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / _MARK).touch()
-        try:
-            stack.enter_context(filelock.FileLock(folder / ".lock", timeout=0))
-        except filelock.Timeout:
-            raise FileError(f"Another study is running in {folder}.") from None
-        runs = list(folder.glob("runs/[0-9][0-9]*-*"))
-        if (runs or (folder / "report.html").exists()) and not overwrite:
-            raise FileError(f"{folder} holds a study already. Replace it with --overwrite.")
-        for run in runs:
-            shutil.rmtree(run)
-        lock = stack.pop_all()
-    with lock:
-        yield
