@@ -64,7 +64,7 @@ class Bag(NamedTuple):
         (again(legal_moves=lambda self: None), "raised TypeError"),
         (again(legal_moves=lambda self: range(10**12)), "limit of 4096"),
         (again(legal_moves=lambda self: []), "over in its first position"),
-        (again(legal_moves=lambda self: random.sample([1, 3], 2)[: self.sticks]), "came twice"),
+        (again(legal_moves=lambda self: random.sample([1, 3], 2)[: self.sticks]), "two different"),
         (Endless(moves=("wait",)), "not over after 1,000 moves"),
     ],
 )
@@ -115,12 +115,6 @@ def test_any_kind_of_field_is_kept_and_read_back_as_its_own_type():
     assert load_state(NIM, "Nim(heaps=[1, 2])") == load_state(NIM, "Nim(heaps=(1, 2))")
     extra = again(__post_init__=lambda self: object.__setattr__(self, "half", self.sticks // 2))
     assert load_state(extra, str(load_state(extra, "3"))).half == 3
-
-
-def test_solving_notices_state_outside_the_fields():
-    game = again(legal_moves=lambda self: random.sample([1, 2, 3], 3)[: self.sticks // 3 * 3])
-    with pytest.raises(GameError, match="came twice"):
-        plyground.solve(game)
 
 
 def test_a_class_may_read_its_own_notation():

@@ -23,7 +23,7 @@ from plyground.core.plain import plain
 from plyground.core.threads import StopFlag
 from plyground.games.othello import endgame_agent as endgame
 from plyground.games.othello.heuristic import stable_discs
-from plyground.rules.board import PlainBoard
+from plyground.rules.plain_board import PlainBoard
 from plyground.search import mcts, retrograde
 
 SMALL_GAMES = pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import difflib
 import functools
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 from plyground.core.errors import GameError, SpecError, excerpt, unknown
 from plyground.core.extras import load_extra
@@ -27,7 +27,7 @@ def load_pyspiel() -> Any:
 class SpielGame(TwoPlayerGame):
     """`original` is OpenSpiel's game."""
 
-    declaration: ClassVar = Declaration(name=NAME, title="OpenSpiel", rules="")
+    declaration = Declaration(name=NAME, title="OpenSpiel", rules="")
 
     def __init__(self, name: str, parameters: Mapping[str, Any]) -> None:
         self._name, self._parameters = name, dict(sorted(parameters.items()))

@@ -10,7 +10,6 @@ from plyground.core.clock import Timer
 from plyground.core.options import option
 from plyground.core.plain import plain
 from plyground.core.threads import StopFlag
-from plyground.rules.board import PlainBoard
 from plyground.rules.two_player import check_unfinished
 from plyground.search import mcts
 
@@ -72,7 +71,7 @@ class TreeAgent(Agent):
             if self._game.has_kernel_board:
                 mcts.grow(self.tree, state.board, self._simulations)
             else:
-                plain(mcts).grow(self.tree, PlainBoard(state), self._simulations)
+                plain(mcts).grow(self.tree, state.plain_board(), self._simulations)
         return self._ranked(self.tree.nodes[mcts.ROOT])
 
     def _ranked(self, parent: Any) -> list[Any]:

@@ -13,6 +13,7 @@ import numpy as np
 
 from plyground.agents.move_table import check_game_of, text_array
 from plyground.core.models import Arrays, reading_model, shaped
+from plyground.rules.game import Game
 
 # A run of up to three digits is one number. Longer runs are boards, such as Santorini's heights.
 _TOKEN = re.compile(r"(?<!\d)\d{1,3}(?!\d)|\S")
@@ -79,7 +80,7 @@ class MoveForest:
         }
 
 
-def load_move_forest(path: Path, game: object) -> MoveForest:
+def load_move_forest(path: Path, game: Game) -> MoveForest:
     with reading_model(path, "classifier") as saved:
         forest = MoveForest.from_arrays(saved.arrays)
     check_game_of(saved, path, game)

@@ -7,6 +7,7 @@ import numpy as np
 
 from plyground.core.errors import SpecError
 from plyground.core.models import Arrays, Saved, reading_model, shaped
+from plyground.rules.game import Game, game_title
 
 MoveTable = dict[str, dict[str, float]]
 
@@ -29,13 +30,21 @@ def table_of(arrays: Arrays) -> MoveTable:
     return {position: {move: next(numbers) for move in moves} for position, moves in names.items()}
 
 
-def load_table(path: Path, method: str, game: object) -> MoveTable:
+def load_table(path: Path, method: str, game: Game) -> MoveTable:
     with reading_model(path, method) as saved:
         table = table_of(saved.arrays)
     check_game_of(saved, path, game)
     return table
 
 
-def check_game_of(model: Saved, path: Path, game: object) -> None:
-    if model.fields.get("game") != str(game):
-        raise SpecError(f"The model {path} plays {model.fields.get('game')}, not {game}.")
+def check_game_of(model: Saved, path: Path, game: Game) -> None:
+    """Raises `SpecError` unless the model was trained on this game, with the rules that it has."""
+    label, title = str(model.fields.get("game")), game_title(game)
+    if label != str(game):
+        names = (label, game) if game_title(label) == title else (game_title(label), title)
+        raise SpecError(f"The model {path} plays {names[0]}, not {names[1]}.")
+    if "rules" in model.fields and model.fields["rules"] != game.rules_digest:
+        raise SpecError(
+            f"The model {path} was trained on other rules of {title}: the same random games go "
+            "differently. Train it again, or undo the change to the game."
+        )

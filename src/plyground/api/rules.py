@@ -1,4 +1,4 @@
-"""Checking the rules of a game for two."""
+"""Checking a game's rules."""
 
 from typing import Any
 
@@ -10,9 +10,8 @@ from plyground.core.errors import GameError, Interrupted
 from plyground.core.options import check_number
 from plyground.core.plain import plain
 from plyground.core.threads import StopFlag, interruptible
-from plyground.rules.board import MAX_LEGAL_MOVES, PlainBoard
-from plyground.rules.two_player import USUAL_MAX_MOVES
-from plyground.rules.user.checking import find_faults
+from plyground.rules.board import MAX_LEGAL_MOVES
+from plyground.rules.user.checking import USUAL_GAMES, find_faults
 from plyground.search import perft as counting
 
 MAX_CHECKED_GAMES = 10**5
@@ -32,7 +31,7 @@ def perft(game: Any, depth: int, position: Any = None) -> int:
         if depth == 0:
             return 1
         count = (counting if rules.has_kernel_board else plain(counting)).count_leaves
-        board = state.board if rules.has_kernel_board else PlainBoard(state)
+        board = state.board if rules.has_kernel_board else state.plain_board()
         moves = np.zeros((depth + 1, MAX_LEGAL_MOVES), np.int32)
         leaves = count(board, int(depth), int(rules.perft_counts_finished), moves, stop.array)
         if stop:
@@ -42,14 +41,14 @@ def perft(game: Any, depth: int, position: Any = None) -> int:
     return interruptible(work, stop)
 
 
-def check_game(game: Any, *, games: int = 100, seed: int = 0) -> list[str]:
+def check_game(game: Any, *, games: int = USUAL_GAMES, seed: int = 0) -> list[str]:
     """Play a game at random, and return a sentence for each fault found. A sound game gives none.
 
     Raises `FileError` or `SpecError` if the game cannot be loaded at all.
     """
     check_number("games", games, int, (1, MAX_CHECKED_GAMES))
     try:
-        rules = catalog.find_game(game)
+        rules = catalog.find_game(game, checked=False)
     except GameError as error:
         return [str(error)]
-    return find_faults(load_game_for(2, rules), games, USUAL_MAX_MOVES, checked_seed(seed))
+    return find_faults(rules, games, checked_seed(seed))

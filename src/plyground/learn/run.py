@@ -15,6 +15,7 @@ from plyground.core.models import Arrays, load_arrays, save_arrays
 from plyground.core.notebook import Tabular, flat
 from plyground.core.threads import StopFlag
 from plyground.learn.crew import Crew
+from plyground.rules.game import game_title
 
 MAX_GAMES = 10**15
 ROUND_SECONDS = 2.0
@@ -138,6 +139,11 @@ class Plan:
         names = {"kind": "training", "game": str(self.game), "method": self.name}
         return {**names, "options": options, "seed": self.seed}
 
+    @property
+    def rules(self) -> dict[str, str]:
+        """What ties a checkpoint and a model to the rules, where the game's label does not."""
+        return {"rules": digest} if (digest := self.game.rules_digest) else {}
+
 
 def run_training(
     plan: Plan, log: folder.RunLog, stop: StopFlag, progress: Callable[[Training], None]
@@ -183,10 +189,11 @@ def _budget(training: Training) -> dict[str, Any]:
 
 
 def _save(plan: Plan, trainer: Trainer, log: folder.RunLog, now: Training) -> Training:
-    fields = {"settings": plan.settings, "log_size": log.sync(), **_budget(now)}
+    fields = {"settings": plan.settings, "log_size": log.sync(), **_budget(now), **plan.rules}
     save_arrays(log.path.with_name(folder.CHECKPOINT), _KIND, fields, trainer.snapshot())
     # No seconds here: the same games then give the same model file, byte for byte.
-    trainer.save_model(now.model, plan.settings | {"games": now.games, "moves": now.moves})
+    origin = plan.settings | plan.rules | {"games": now.games, "moves": now.moves}
+    trainer.save_model(now.model, origin)
     if now.games and now.model.exists():
         log.keep()
     return dataclasses.replace(now, model=log.path.with_name(folder.MODEL))
@@ -202,6 +209,11 @@ def _restore(plan: Plan, trainer: Trainer, log: folder.RunLog) -> Training:
     fields, arrays = load_arrays(path, _KIND)
     if fields.get("settings") != plan.settings:
         raise FileError(f"{path} is the checkpoint of another run.")
+    if "rules" in fields and fields["rules"] != plan.game.rules_digest:
+        raise FileError(
+            f"Cannot resume {plan.out}: the rules of {game_title(plan.game)} have changed since. "
+            "Start again with --overwrite, or undo the change."
+        )
     try:
         games = fields["games"]
         trainer.restore(arrays, games)

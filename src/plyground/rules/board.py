@@ -1,10 +1,9 @@
 """A position of a two-player game, as the general searches see it.
 
 A built-in game's board is a NamedTuple of int64 with these methods, which only kernels may call.
-`PlainBoard` gives any state the same methods, for the plain copy of a search.
+A state's `plain_board()` has the same methods in Python, for the plain copy of a search.
 """
 
-import functools
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -12,8 +11,6 @@ from numpy.typing import NDArray
 
 from plyground.core.compiling import inlined, kernel
 from plyground.core.intrinsics import trailing_zeros
-from plyground.core.seeding import text_digest
-from plyground.rules.game import State
 
 MAX_LEGAL_MOVES = 4096
 CALM, CAN_WIN, THREATENED = range(3)
@@ -58,6 +55,26 @@ class TacticalBoard(Board, Protocol):
         """Write the moves that meet every threat, and return how many there are."""
 
 
+class ChanceBoard(Board, Protocol):
+    """A board of a game that may have chance, or only one player, who is then always the mover.
+
+    While it awaits chance it has no moves and is not over.
+    """
+
+    def awaits_chance(self) -> bool: ...
+
+    def fill_outcomes(self, outcomes: Moves, chances: NDArray[np.float64]) -> int:
+        """Write each outcome and its probability, which is above 0, and return their number.
+
+        An outcome is its place in the state's `outcomes()`.
+        """
+
+    def resolved(self, outcome: int) -> Self: ...
+
+    def points(self) -> float:
+        """The score so far in a game for one, and 0 in a game for two."""
+
+
 @inlined
 def fill_bits(bits: int, base: int, moves: Moves, count: int) -> int:
     """After `count` moves, write `base` plus the place of each set bit. Returns the new count."""
@@ -90,43 +107,3 @@ def survey(board: Board, moves: Moves) -> tuple[int, int, int]:
 @kernel
 def step(board: Board, move: int) -> Any:
     return board.after(move)
-
-
-class PlainBoard:
-    """A move is a place in `state.legal_moves`."""
-
-    def __init__(self, state: State) -> None:
-        self.state = state
-
-    def mover(self) -> int:
-        return -1 if self.state.to_move == 2 else 1
-
-    def is_over(self) -> bool:
-        return self.state.over
-
-    def move_count(self) -> int:
-        return len(self.state.legal_moves)
-
-    def nth_move(self, number: int) -> int:
-        return number
-
-    def fill_moves(self, moves: Moves) -> int:
-        count = self.move_count()
-        moves[:count] = range(count)
-        return count
-
-    def after(self, move: int) -> "PlainBoard":
-        return PlainBoard(self.state.play(self.state.legal_moves[move]))
-
-    def result(self) -> int:
-        return {1: 1, 2: -1, None: 0}[self.state.winner]
-
-    def digest(self) -> int:
-        return self._digest
-
-    def promise(self, move: int) -> int:
-        return 0
-
-    @functools.cached_property
-    def _digest(self) -> int:
-        return text_digest(str(self.state)) >> 1

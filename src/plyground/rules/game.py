@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from plyground.core.seeding import Stream
 
@@ -35,6 +35,10 @@ class State(Protocol):
     def winner(self) -> int | None: ...
 
     @property
+    def awaits_chance(self) -> bool:
+        """Whether an outcome is due. Until then there is no legal move, and it is not over."""
+
+    @property
     def end_reason(self) -> str:
         """A sentence on why the game is over. Empty if it is not, or if the rules do not say."""
 
@@ -54,9 +58,6 @@ class SoloState(State, Protocol):
     A move gives an afterstate, which `awaits_chance` and has no legal moves until an outcome is
     applied.
     """
-
-    @property
-    def awaits_chance(self) -> bool: ...
 
     @property
     def score(self) -> int: ...
@@ -80,7 +81,7 @@ class Game(ABC):
     General code asks the traits below, or the `declaration`, and never which game this is.
     """
 
-    declaration: ClassVar["Declaration"]
+    declaration: "Declaration"
 
     @property
     @abstractmethod
@@ -151,6 +152,15 @@ class Game(ABC):
     @abstractmethod
     def state_of(self, cells: object) -> State:
         """Read a position from a state, Python lists or an array. Raises `PositionError`."""
+
+
+def game_title(game: Game | str) -> str:
+    """What people call a game, or its label in a file. A user's game goes by its class.
+
+    The label of that is its whole first position, as in `Nim(heaps=(3, 4, 5), to_move=1)`.
+    """
+    name, bracket, _ = str(game).partition("(")
+    return name if bracket and name.isidentifier() else str(game)
 
 
 def settle(state: SoloState, chance: Stream, steps: list[str] | None = None) -> SoloState:

@@ -15,16 +15,21 @@ from plyground.core.errors import IllegalMoveError, PositionError, SpecError, ex
 from plyground.core.notebook import grid_html
 from plyground.core.options import Settings
 from plyground.rules import reading
-from plyground.rules.board import MAX_LEGAL_MOVES, step, survey
+from plyground.rules.board import MAX_LEGAL_MOVES, ChanceBoard, step, survey
 from plyground.rules.game import Game
+from plyground.rules.plain_board import PlainBoard
 
 USUAL_MAX_MOVES = 1000  # A longer game is a draw.
 
 
 class TwoPlayerState(ABC):
-    """An immutable, hashable position of a game for two. `str(state)` is its text."""
+    """An immutable, hashable position. `str(state)` is its text.
+
+    A user's game for one and one of OpenSpiel's have such states too, whose mover is always 1.
+    """
 
     game: Any
+    top_tile: ClassVar = None
 
     @property
     @abstractmethod
@@ -40,7 +45,11 @@ class TwoPlayerState(ABC):
 
     @property
     def over(self) -> bool:
-        return not self.legal_moves
+        return not self.legal_moves and not self.awaits_chance
+
+    @property
+    def awaits_chance(self) -> bool:
+        return False
 
     @property
     def end_reason(self) -> str:
@@ -50,6 +59,14 @@ class TwoPlayerState(ABC):
     @property
     def score(self) -> Any:
         return None
+
+    def with_score(self, score: float) -> Self:
+        """The position itself, whose text holds any score that it has."""
+        return self
+
+    def plain_board(self) -> ChanceBoard:
+        """The position for a search that runs as plain Python. Its `state` is a state again."""
+        return PlainBoard(self)
 
     @property
     @abstractmethod
@@ -68,9 +85,8 @@ class TwoPlayerState(ABC):
         """The state after a move. Raises `IllegalMoveError`."""
         spelled = self.spell(move)
         if not isinstance(spelled, str) or spelled not in self.legal_moves:
-            legal = (
-                f"legal: {some_of(self.legal_moves)}" if self.legal_moves else "the game is over"
-            )
+            idle = "the game is over" if self.over else "chance must act first"
+            legal = f"legal: {some_of(self.legal_moves)}" if self.legal_moves else idle
             raise IllegalMoveError(f"{excerpt(move)} is not legal in '{self}' ({legal}).")
         return self._after(spelled)
 
@@ -86,6 +102,10 @@ class TwoPlayerState(ABC):
 
     def _status(self) -> str:
         names = self.game.player_names
+        if self.awaits_chance:
+            return "Chance is due"
+        if self.game.is_solo:
+            return f"Score {self.score:,}{', and the game is over' * self.over}"
         if self.to_move:
             return f"{names[self.to_move - 1]} to move"
         result = f"{names[self.winner - 1]} has won" if self.winner else "A draw"
@@ -95,7 +115,7 @@ class TwoPlayerState(ABC):
 class TwoPlayerGame(Game):
     """Rules and notation. A position is read from its own text, or from the moves that reach it."""
 
-    players: ClassVar = 2
+    players = 2
     opening_moves: ClassVar = 2  # The random moves with which the games of a match begin.
     perft_counts_finished: ClassVar = True  # Whether a game that ends early is a leaf.
     player_names: ClassVar = ("Player 1", "Player 2")
@@ -153,8 +173,8 @@ class TwoPlayerGame(Game):
         return state
 
     def play_written(self, state: Any, move: str) -> Any:
-        """Play a move of a transcript."""
-        return state.play(move)
+        """Play a move of a transcript, or the outcome that stands there when chance is due."""
+        return state.resolve(move) if state.awaits_chance else state.play(move)
 
 
 @dataclass(frozen=True)
@@ -237,7 +257,7 @@ def check_unfinished(state: Any, game: Any = None) -> None:
     """Raise unless an agent that was built for `game` can choose a move in `state`."""
     if game is not None and state.game != game:
         raise SpecError(f"This agent was built for {game}, not {state.game}.")
-    if state.over:
+    if not state.legal_moves:
         raise IllegalMoveError(f"There is no move to choose in '{state}'.")
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from plyground.core.compiling import with_methods
 from plyground.core.errors import AgentError, excerpt
-from plyground.rules.board import PlainBoard
+from plyground.rules.plain_board import PlainBoard
 
 MAX_WORTH = 1e8  # Searches keep the numbers beyond this for proven wins and losses.
 

@@ -8,7 +8,7 @@ import numpy as np
 from plyground.core.clock import Timer
 from plyground.core.plain import plain
 from plyground.core.threads import StopFlag
-from plyground.rules.board import MAX_LEGAL_MOVES, PlainBoard, survey
+from plyground.rules.board import MAX_LEGAL_MOVES, survey
 from plyground.search import alphabeta, selective
 from plyground.search.alphabeta import ABORTED, AGE, GAME, GUESSES, NODE_LIMIT, NODES, PROVEN, WIN
 
@@ -67,7 +67,7 @@ class Deepening:
     def run(self, state: Any, window: float = 0.0) -> Findings:
         """An unfinished state's best move, and all that are less than `window` behind it."""
         search, counts, count = self._search, self._search.counts, len(state.legal_moves)
-        board = state.board if self._compiled else PlainBoard(state)
+        board = state.board if self._compiled else state.plain_board()
         if self._compiled:
             survey(board, search.moves[0])
         else:

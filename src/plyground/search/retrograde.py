@@ -42,8 +42,8 @@ def solve_from(root: Any, stop: StopFlag, most: int = MAX_POSITIONS) -> dict[str
             if (found := places.setdefault(str(child), len(states))) == len(states):
                 states.append(child)
                 parents.append([])
-            elif (child.legal_moves, child.winner) != (
-                states[found].legal_moves,
+            elif (set(child.legal_moves), child.winner) != (
+                set(states[found].legal_moves),
                 states[found].winner,
             ):
                 raise GameError(

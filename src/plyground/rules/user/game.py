@@ -1,49 +1,44 @@
-"""A user's class as a game, and its objects as states."""
+"""A user's class as a game."""
 
 import functools
 import inspect
-import itertools
 import re
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any
 
-from plyground.core.errors import (
-    GameError,
-    PositionError,
-    SpecError,
-    describe_exception,
-    excerpt,
-    some_of,
-)
+from plyground.core.errors import GameError, PositionError, SpecError, describe_exception, excerpt
 from plyground.core.user_code import load_name, name_of
-from plyground.rules.board import MAX_LEGAL_MOVES
 from plyground.rules.declaration import Declaration
-from plyground.rules.game import RESIGN, STEP_SEPARATOR
-from plyground.rules.two_player import TwoPlayerGame, TwoPlayerState
-from plyground.rules.user.text import move_text, object_text, read_fields, rebuild
+from plyground.rules.game import STEP_SEPARATOR
+from plyground.rules.two_player import TwoPlayerGame
+from plyground.rules.user.board import UserBoard
+from plyground.rules.user.members import Members, rules_paragraph
+from plyground.rules.user.rebuilding import Rebuilder, fields_call
+from plyground.rules.user.sampling import digest_of_rules, random_boards
+from plyground.rules.user.state import UserChanceState, UserState
+from plyground.rules.user.text import object_text
 
-_MEMBERS = {
-    "to_move": "1 or 2",
-    "legal_moves": "a list of moves, which is empty when the game is over",
-    "play": "a method that returns the position after a move",
-    "winner": "1, 2 or None",
-}
+_SAMPLED_STEPS, _SAMPLED_GAMES = 250, 20
+_WORD = re.compile(r"(?:[^\s,(\[]|\([^()]*\)|\[[^\[\]]*\]|[(\[])+")  # With all that it brackets.
 
 
 class UserGame(TwoPlayerGame):
-    """`home` is None for a class that was given in Python."""
-
-    declaration: ClassVar = Declaration(name="own", title="Your game", rules="")
+    """A game for one or for two. `home` is None for a class that was given in Python."""
 
     def __init__(self, first: Any, home: "Home | None" = None) -> None:
-        self._first, self._home, self.kind = first, home, type(first)
-        for member, meaning in _MEMBERS.items():
-            if member not in dir(first):
-                raise GameError(f"{self.kind.__name__} has no `{member}`: {meaning}.")
+        self.first, self._home, self.kind = first, home, type(first)
+        self.members = Members(first)
+        self.players = self.members.players
+        self.declaration = Declaration(
+            name="own",
+            title=self.kind.__name__,
+            rules=rules_paragraph(self.kind),
+            score_unit="points" if self.is_solo else "",
+        )
         self._text = object_text(first)
+        self._digest: str | None = None
 
     @classmethod
     def create(
@@ -53,17 +48,33 @@ class UserGame(TwoPlayerGame):
         if not (inspect.isclass(rules) or inspect.isfunction(rules) or arguments):
             return cls(rules, home)
         try:
-            first = rules(**arguments)
+            first, again = rules(**arguments), rules(**arguments)
         except Exception as error:
             raise SpecError(
                 f"Cannot create the first position of {name_of(rules)}: "
                 f"{describe_exception(error)}."
             ) from error
-        return cls(first, home)
+        game = cls(first, home)
+        if object_text(again) != str(game):
+            raise GameError(
+                f"{name_of(rules)}() gave two different first positions. To shuffle or to deal, "
+                "begin with awaits_chance true, and give outcomes() and resolve(outcome)."
+            )
+        return game
 
     @property
     def source(self) -> str | None:
         return self._home.source if self._home else None
+
+    @property
+    def has_chance(self) -> bool:
+        return self.members.has_chance
+
+    @property
+    def rules_digest(self) -> str:
+        if self._digest is None:
+            self._digest = digest_of_rules(UserBoard(self, self.first))
+        return self._digest
 
     def __str__(self) -> str:
         """The first position, which tells games apart wherever their files lie."""
@@ -77,24 +88,27 @@ class UserGame(TwoPlayerGame):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The file is loaded first, so that the class of the first position is then found.
-        return _unpickle, (self._home, self._first)
+        return _unpickle, (self._home, self.first, self._digest)
 
-    def start(self) -> "UserState":
-        return UserState(self, self._first)
+    def start(self) -> UserState:
+        return self.state_on(UserBoard(self, self.first))
+
+    def state_on(self, board: UserBoard) -> UserState:
+        return UserChanceState(board) if self.has_chance else UserState(board)
 
     def read(self, lines: Sequence[str]) -> Any:
-        """The text of a state, what the class's own `parse` reads, or moves from the start."""
+        """The text of a state, what the class's own `parse` reads, or steps from the start."""
         text, name = "\n".join(lines).strip(), self.kind.__name__
-        fields = read_fields(text, name)
-        if fields is None and not hasattr(self.kind, "parse"):
+        call = fields_call(text, name)
+        if call is None and not hasattr(self.kind, "parse"):
             if text.startswith(f"{name}("):
                 raise PositionError(f"Write each field as name=value, as in {self}, or give moves.")
             return self.follow(self.split_moves(lines))
+        rebuilder = self._rebuilder if call else None
         try:
-            state = self.state_of(
-                self.kind.parse(text) if fields is None else rebuild(self._first, fields)
-            )
-            state.to_move  # noqa: B018  # Asking checks it.
+            position = rebuilder.position(call) if call and rebuilder else self.kind.parse(text)
+            state = self.state_of(position)
+            state.plain_board().audit()
         except Exception as error:
             why = str(error) if isinstance(error, GameError) else f"{describe_exception(error)}."
             raise PositionError(f"{excerpt(text)} is not a position of {name}: {why}") from error
@@ -102,16 +116,33 @@ class UserGame(TwoPlayerGame):
 
     def state_of(self, cells: Any) -> Any:
         if isinstance(cells, self.kind):
-            return UserState(self, cells)
+            return self.state_on(UserBoard(self, cells))
         return self.follow(cells) if isinstance(cells, list) else super().state_of(cells)
 
     def split_moves(self, lines: Sequence[str]) -> list[str]:
-        """Semicolons or lines part moves. So do spaces and commas, if the moves hold none."""
-        text = "\n".join(lines)
+        """Semicolons or lines part steps. So do spaces and commas, if the first ones hold none."""
+        text, names = "\n".join(lines), self._first_steps
         parts = [part.strip() for part in re.split(r"[;\n]", text) if part.strip()]
-        if any(re.search(r"[\s,]", move) for move in self.start().legal_moves):
+        # Without its brackets, "0, 1" is one move of a game whose moves are pairs.
+        bare = any("," in name for name in names) and not re.search(r"[(\[]", text)
+        if bare or STEP_SEPARATOR in text or not all(map(_WORD.fullmatch, names)):
             return parts
-        return parts if STEP_SEPARATOR in text else re.findall(r"[^\s,]+", text)
+        return _WORD.findall(text)
+
+    @functools.cached_property
+    def _first_steps(self) -> list[str]:
+        """The first moves, and the outcomes of any chance before them."""
+        names: list[str] = []
+        for board in random_boards(UserBoard(self, self.first), _SAMPLED_STEPS, 1):
+            names += board.step_names()
+            if not board.awaits_chance():
+                break
+        return names
+
+    @functools.cached_property
+    def _rebuilder(self) -> Rebuilder:
+        boards = random_boards(UserBoard(self, self.first), _SAMPLED_STEPS, _SAMPLED_GAMES)
+        return Rebuilder([board.position for board in boards])
 
 
 @dataclass(frozen=True)
@@ -133,127 +164,7 @@ def _load_home(source: str, name: str, visit: str) -> Home:
     return Home(source, name, visit)
 
 
-def _unpickle(home: Home | None, first: Any) -> UserGame:
-    return UserGame(first, home)
-
-
-class UserState(TwoPlayerState):
-    """The user's object is `original`, and its fields and methods are this state's too.
-
-    Each thing that it says is checked, and a fault raises `GameError`.
-    """
-
-    def __init__(self, game: UserGame, position: Any) -> None:
-        self.game, self.original = game, position
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.original, name)
-
-    def __str__(self) -> str:
-        return self._text
-
-    __repr__ = __str__
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, UserState) and self._text == other._text
-
-    def __hash__(self) -> int:
-        return hash(self._text)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return UserState, (self.game, self.original)
-
-    @functools.cached_property
-    def legal_moves(self) -> tuple[str, ...]:
-        return tuple(self._moves)
-
-    @property
-    def to_move(self) -> int | None:
-        return self._player("to_move", (1, 2)) if self._moves else None
-
-    @functools.cached_property
-    def winner(self) -> int | None:
-        return self._player("winner", (1, 2, None))
-
-    @property
-    def score(self) -> Any:
-        return getattr(self.original, "score", None)
-
-    @property
-    def final_result(self) -> int:
-        if self.winner is None:
-            return 0
-        return 1 if self.winner == self._player("to_move", (1, 2, None)) else -1
-
-    def diagram(self) -> str:
-        with self._blaming("__str__"):
-            return self._text if self.game.kind.__str__ is object.__str__ else str(self.original)
-
-    def spell(self, move: object) -> object:
-        """An agent may answer with the game's own move, such as a tuple, or with its text."""
-        text = move_text(move)
-        if text in self._moves:
-            return text
-        alike = [name for name in self._moves if _loosely(name) == _loosely(text)]
-        return alike[0] if len(alike) == 1 else move
-
-    def _after(self, move: str) -> "UserState":
-        with self._blaming(f"play({move})"):
-            position = self.original.play(self._moves[move])
-        if not isinstance(position, self.game.kind):
-            raise self._fault(f"play({move})", f"returned {excerpt(position)}, not a new position")
-        return UserState(self.game, position)
-
-    @functools.cached_property
-    def _text(self) -> str:
-        return object_text(self.original)
-
-    @functools.cached_property
-    def _moves(self) -> dict[str, Any]:
-        """A game that has a winner is over, whatever moves it lists."""
-        if self.winner:
-            return {}
-        with self._blaming("legal_moves"):
-            given = _value(self.original.legal_moves)
-            # The order of a set changes between processes.
-            listed = sorted(given, key=str) if isinstance(given, set | frozenset) else given
-            listed = list(itertools.islice(listed, MAX_LEGAL_MOVES + 1))
-            moves = {move_text(move): move for move in listed}
-        if len(listed) > MAX_LEGAL_MOVES:
-            raise self._fault("legal_moves", f"has more than the limit of {MAX_LEGAL_MOVES} moves")
-        if len(moves) < len(listed):
-            raise self._fault("legal_moves", f"repeats a move ({some_of(map(str, listed))})")
-        names = "".join(moves)
-        if "" in moves or RESIGN in moves or STEP_SEPARATOR in names or " at 0x" in names:
-            raise self._fault(
-                "legal_moves",
-                f"has a move that is empty, is '{RESIGN}', or holds a semicolon or an address",
-            )
-        return moves
-
-    def _player(self, member: str, allowed: tuple[int | None, ...]) -> int | None:
-        with self._blaming(member):
-            player = _value(getattr(self.original, member))
-            known = not isinstance(player, bool) and player in allowed
-        if not known:
-            raise self._fault(member, f"is {excerpt(player)}, not {_MEMBERS[member]}")
-        return None if player is None else int(player)
-
-    def _fault(self, member: str, what: str) -> GameError:
-        return GameError(f"{self.game.kind.__name__}.{member} {what}, in {excerpt(self, 200)}.")
-
-    @contextmanager
-    def _blaming(self, member: str) -> Iterator[None]:
-        try:
-            yield
-        except (Exception, SystemExit) as error:
-            raise self._fault(member, f"raised {describe_exception(error)}") from error
-
-
-def _value(member: Any) -> Any:
-    """A member may be a field, a property or a method."""
-    return member() if callable(member) else member
-
-
-def _loosely(move: str) -> str:
-    return "".join(move.lower().split())
+def _unpickle(home: Home | None, first: Any, digest: str | None) -> UserGame:
+    game = UserGame(first, home)
+    game._digest = digest
+    return game

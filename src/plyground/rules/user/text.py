@@ -1,120 +1,104 @@
 """A user's position as text: `Name(field=value, ...)`, the same in every process.
 
 It comes from the object's fields and not from its `__str__`, which may leave some out, or from
-its hash, which changes between processes.
+its hash, which changes between processes. Saved models are keyed on it, so it is a format.
 """
 
-import ast
-import copy
 import dataclasses
 import enum
 import functools
 import inspect
-from collections.abc import Mapping
-from typing import Any
+import itertools
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from plyground.core.errors import GameError
 
 MAX_NESTING = 20
-_SIMPLE = (int, str, bool, float, bytes, type(None))
+SIMPLE_TYPES = frozenset({int, str, bool, float, bytes, type(None)})
+_SEQUENCES = frozenset({tuple, list})
+
+
+class _Layout(NamedTuple):
+    declared: tuple[str, ...]
+    known: frozenset[str]  # Those, and the cached properties, which are no fields.
 
 
 def fields_of(thing: Any) -> dict[str, Any]:
     kind: Any = type(thing)
     if hasattr(kind, "_fields"):
         return dict(zip(kind._fields, thing, strict=True))
-    declared = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()
-    names = [field.name for field in declared] + _slots(kind)
-    names += sorted(
-        name
-        for name in getattr(thing, "__dict__", ())
-        if not isinstance(getattr(kind, name, None), functools.cached_property)
-    )
+    names, known = _layout(kind)
+    if not known.issuperset(own := getattr(thing, "__dict__", ())):
+        names += tuple(sorted(set(own) - known))
     return {name: getattr(thing, name) for name in names if hasattr(thing, name)}
 
 
-@functools.cache
-def _slots(kind: type) -> list[str]:
-    members = (item for base in kind.__mro__[::-1] for item in vars(base).items())
-    return [name for name, member in members if inspect.ismemberdescriptor(member)]
+@functools.lru_cache(maxsize=256)
+def _layout(kind: type) -> _Layout:
+    members = [item for base in kind.__mro__[::-1] for item in vars(base).items()]
+    fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+    slots = [name for name, member in members if inspect.ismemberdescriptor(member)]
+    declared = tuple(dict.fromkeys([*(field.name for field in fields), *slots]))
+    cached = [
+        n for n, member in dict(members).items() if isinstance(member, functools.cached_property)
+    ]
+    return _Layout(declared, frozenset([*declared, *cached]))
 
 
-def rebuild(first: Any, fields: Mapping[str, Any]) -> Any:
-    """The position with these fields, each as the type that it has in the `first` position."""
-    usual = fields_of(first)
-    typed = {name: _like(usual.get(name), value) for name, value in fields.items()}
-    if typed.keys() != usual.keys() or _takes(type(first), typed):
-        return type(first)(**typed)
-    position = copy.copy(first)
-    for name, value in typed.items():
-        object.__setattr__(position, name, value)
-    return position
+def parts_of(value: Any) -> Iterator[Any]:
+    """A value that has a text, and all that it holds, at any depth."""
+    yield value
+    if isinstance(value, np.ndarray):
+        inner = list(value.flat) if value.dtype == object else []
+    elif isinstance(value, dict):
+        inner = [*value, *value.values()]
+    elif isinstance(value, tuple | list | set | frozenset):
+        inner = list(value)
+    elif type(value) in SIMPLE_TYPES or isinstance(value, enum.Enum) or callable(value):
+        inner = []
+    else:
+        inner = list(fields_of(value).values())
+    for item in inner:
+        yield from parts_of(item)
 
 
 def move_text(move: Any) -> str:
     """The same for NumPy's numbers as for Python's."""
-    if type(move) in (tuple, list):
+    if type(move) in _SEQUENCES and not SIMPLE_TYPES.issuperset(map(type, move)):
         move = type(move)(part.item() if isinstance(part, np.generic) else part for part in move)
     return str(move)
 
 
-def _takes(kind: type, fields: Mapping[str, Any]) -> bool:
-    return fields.keys() <= inspect.signature(kind).parameters.keys()
-
-
-def _like(example: Any, value: Any) -> Any:
-    kinds = (tuple, list, set, frozenset)
-    if isinstance(example, np.ndarray):
-        return np.array(value, example.dtype)
-    if type(example) in kinds and type(value) in kinds:
-        return type(example)(_like(next(iter(example), None), item) for item in value)
-    return value
-
-
 def object_text(thing: Any, depth: int = 0) -> str:
     """Raises `GameError` if a field has no lasting text."""
-    fields = (f"{name}={_text(value, depth + 1)}" for name, value in fields_of(thing).items())
+    fields = [f"{name}={value_text(value, depth + 1)}" for name, value in fields_of(thing).items()]
     return f"{type(thing).__name__}({', '.join(fields)})"
 
 
-def read_fields(text: str, name: str) -> dict[str, Any] | None:
-    """The fields of `Name(field=literal, ...)`, or None if the text is not that. No code runs."""
-    try:
-        call = ast.parse(text.strip(), mode="eval").body
-        if not isinstance(call, ast.Call) or call.args or getattr(call.func, "id", "") != name:
-            return None
-        return {str(word.arg): _literal(word.value) for word in call.keywords}
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return None
-
-
-def _literal(node: ast.expr) -> Any:
-    if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "frozenset":
-        return frozenset(*map(ast.literal_eval, node.args))
-    return ast.literal_eval(node)
-
-
-def _text(value: Any, depth: int) -> str:
+def value_text(value: Any, depth: int = 0) -> str:
     kind = type(value)
-    if kind in _SIMPLE:
+    if kind in SIMPLE_TYPES or (kind in _SEQUENCES and _is_table(value)):
         return repr(value)
     if depth > MAX_NESTING:
         raise GameError(f"A position's fields are nested more than {MAX_NESTING} deep, or loop.")
+    if isinstance(value, np.ndarray | np.generic):
+        plain = value.tolist()
+        return repr(plain) if value.dtype.kind in "biuf" else value_text(plain, depth + 1)
     if isinstance(value, tuple | list):
-        items = ", ".join([_text(item, depth + 1) for item in value])
+        items = ", ".join([value_text(item, depth + 1) for item in value])
         return f"[{items}]" if kind is list else f"({items}{',' * (len(value) == 1)})"
     if isinstance(value, set | frozenset):
-        items = ", ".join(sorted(_text(item, depth + 1) for item in value))
+        items = ", ".join(sorted(value_text(item, depth + 1) for item in value))
         return f"frozenset([{items}])"
     if isinstance(value, dict):
         pairs = (
-            f"{_text(key, depth + 1)}: {_text(item, depth + 1)}" for key, item in value.items()
+            f"{value_text(key, depth + 1)}: {value_text(item, depth + 1)}"
+            for key, item in value.items()
         )
         return f"{{{', '.join(sorted(pairs))}}}"
-    if isinstance(value, np.ndarray | np.generic):
-        return _text(value.tolist(), depth + 1)
     if isinstance(value, enum.Enum):
         return f"{kind.__name__}.{value.name}"
     if not callable(value) and fields_of(value):
@@ -125,3 +109,11 @@ def _text(value: Any, depth: int) -> str:
             "Keep numbers, text and collections of them in its fields."
         )
     return repr(value)
+
+
+def _is_table(items: Any) -> bool:
+    """Whether a list or a tuple holds only simple values, or only rows of them."""
+    if SIMPLE_TYPES.issuperset(map(type, items)):
+        return True
+    cells = map(type, itertools.chain.from_iterable(items))
+    return _SEQUENCES.issuperset(map(type, items)) and SIMPLE_TYPES.issuperset(cells)

@@ -1,0 +1,64 @@
+"""Any state as a board, for the plain copy of a search."""
+
+import functools
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plyground.core.seeding import text_digest
+from plyground.rules.board import Moves
+
+
+class PlainBoard:
+    """A `ChanceBoard` over any state. A move is a place in `state.legal_moves`."""
+
+    def __init__(self, state: Any) -> None:
+        self.state = state
+
+    def mover(self) -> int:
+        return -1 if self.state.to_move == 2 else 1
+
+    def is_over(self) -> bool:
+        return bool(self.state.over)
+
+    def move_count(self) -> int:
+        return len(self.state.legal_moves)
+
+    def nth_move(self, number: int) -> int:
+        return number
+
+    def fill_moves(self, moves: Moves) -> int:
+        count = self.move_count()
+        moves[:count] = range(count)
+        return count
+
+    def after(self, move: int) -> "PlainBoard":
+        return PlainBoard(self.state.play(self.state.legal_moves[move]))
+
+    def awaits_chance(self) -> bool:
+        return bool(self.state.awaits_chance)
+
+    def fill_outcomes(self, outcomes: Moves, chances: NDArray[np.float64]) -> int:
+        count = len(listed := [chance for _, chance in self.state.outcomes()])
+        outcomes[:count], chances[:count] = range(count), listed
+        return count
+
+    def resolved(self, outcome: int) -> "PlainBoard":
+        return PlainBoard(self.state.resolve(self.state.outcomes()[outcome][0]))
+
+    def points(self) -> float:
+        return float(self.state.score) if self.state.game.is_solo else 0.0
+
+    def result(self) -> int:
+        return {1: 1, 2: -1, None: 0}[self.state.winner]
+
+    def digest(self) -> int:
+        return self._digest
+
+    def promise(self, move: int) -> int:
+        return 0
+
+    @functools.cached_property
+    def _digest(self) -> int:
+        return text_digest(str(self.state)) >> 1

@@ -1,0 +1,89 @@
+"""Which members a user's class must have, and what they say about its kind of game."""
+
+import dataclasses
+import inspect
+import marshal
+import numbers
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from plyground.core.errors import GameError
+from plyground.rules.user.text import SIMPLE_TYPES, fields_of, object_text, parts_of
+
+MEANINGS = {
+    "to_move": "1 or 2",
+    "legal_moves": "a list of moves, which is empty when the game is over",
+    "play": "a method that returns the position after a move",
+    "winner": "1, 2 or None",
+    "score": "the points so far",
+    "awaits_chance": "True while luck must act before anyone moves",
+    "outcomes": "a list of pairs of an outcome and its probability",
+    "resolve": "a method that returns the position after an outcome",
+}
+_NEEDED = {1: ("legal_moves", "play", "score"), 2: ("to_move", "legal_moves", "play", "winner")}
+_OF_CHANCE = ("awaits_chance", "outcomes", "resolve")
+_WITHOUT_REFERENCES = 2  # From version 3 on, marshal's bytes depend on objects' reference counts.
+
+
+class Members:
+    """What a first position shows of its class. Raises `GameError` if it is no game."""
+
+    def __init__(self, first: Any) -> None:
+        self.kind, present = type(first), set(dir(first))
+        self.players = _players(first)
+        self.is_solo = self.players < 2
+        self.has_chance = "awaits_chance" in present or {"outcomes", "resolve"} <= present
+        self.has_winner = "winner" in present
+        self.draws = any("__str__" in vars(base) for base in self.kind.__mro__[:-1])
+        needed = _NEEDED[self.players] + _OF_CHANCE * self.has_chance
+        if missing := [f"`{name}` ({MEANINGS[name]})" for name in needed if name not in present]:
+            solo = "score" in present and not self.has_winner and not self.is_solo
+            advice = (
+                " A game for one says players = 1, and needs neither to_move nor winner." * solo
+            )
+            raise GameError(f"{self.kind.__name__} has no {', no '.join(missing)}.{advice}")
+        object_text(first)
+        self.mutable = not all(map(_is_frozen, parts_of(first)))
+        self._fields: Callable[[Any], Any] = operator.attrgetter(*fields_of(first) or ["__class__"])
+        self.steps_taken = 0
+
+    def imprint(self, position: Any) -> bytes | str:
+        """What a position's fields hold, taken some ten times as fast as its text."""
+        try:
+            return marshal.dumps(self._fields(position), _WITHOUT_REFERENCES)
+        except (ValueError, AttributeError):
+            return object_text(position)
+
+
+def same_imprints(one: bytes | str, other: bytes | str) -> bool:
+    """A dict in another order gives other bytes, and is the same."""
+    if one == other or isinstance(one, str) or isinstance(other, str):
+        return one == other
+    return bool(marshal.loads(one) == marshal.loads(other))
+
+
+def rules_paragraph(kind: type) -> str:
+    """A class's docstring or its nearest base's, unless Python made it up from the fields."""
+    for base in kind.__mro__:
+        text = inspect.cleandoc(base.__doc__ or "")
+        ours = base.__module__ not in ("builtins", "abc", "typing")
+        if ours and text and not text.startswith(f"{base.__name__}("):
+            return " ".join(text.split())
+    return ""
+
+
+def _players(first: Any) -> int:
+    """A game for two may keep anything else under this name, such as a list of its players."""
+    players = getattr(first, "players", 2)
+    if not isinstance(players, numbers.Integral):
+        return 2
+    if players not in _NEEDED:
+        raise GameError(f"{type(first).__name__}.players is {players}, not 1 or 2.")
+    return int(players)
+
+
+def _is_frozen(part: Any) -> bool:
+    if dataclasses.is_dataclass(part):
+        return bool(getattr(part, "__dataclass_params__").frozen)  # noqa: B009
+    return type(part) in SIMPLE_TYPES or isinstance(part, tuple | frozenset)
