@@ -14,7 +14,8 @@ from plyground.core.extras import load_extra
 from plyground.rules.board import MAX_LEGAL_MOVES
 from plyground.rules.declaration import Declaration
 from plyground.rules.game import RESIGN, STEP_SEPARATOR
-from plyground.rules.two_player import TwoPlayerGame, TwoPlayerState
+from plyground.rules.sequential import SequentialGame
+from plyground.rules.two_player import TwoPlayerState
 
 NAME, _START = "openspiel", "start"
 _TRUTHS = {"true": True, "false": False}
@@ -24,9 +25,10 @@ def load_pyspiel() -> Any:
     return load_extra("pyspiel", "openspiel", "This needs OpenSpiel")
 
 
-class SpielGame(TwoPlayerGame):
+class SpielGame(SequentialGame):
     """`original` is OpenSpiel's game."""
 
+    players = 2
     declaration = Declaration(name=NAME, title="OpenSpiel", rules="")
 
     def __init__(self, name: str, parameters: Mapping[str, Any]) -> None:

@@ -6,10 +6,10 @@ from abc import abstractmethod
 from typing import Self
 
 from plyground.core.errors import IllegalMoveError, excerpt, some_of
-from plyground.rules.two_player import TwoPlayerState
+from plyground.rules.sequential import SequentialState
 
 
-class ChanceState(TwoPlayerState):
+class ChanceState(SequentialState):
     """While it `awaits_chance` it has no legal move, nobody is to move, and it is not over."""
 
     def outcomes(self) -> list[tuple[str, float]]:

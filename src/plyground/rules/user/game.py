@@ -12,19 +12,19 @@ from plyground.core.errors import GameError, PositionError, SpecError, describe_
 from plyground.core.user_code import load_name, name_of
 from plyground.rules.declaration import Declaration
 from plyground.rules.game import STEP_SEPARATOR
-from plyground.rules.two_player import TwoPlayerGame
+from plyground.rules.sequential import SequentialGame
 from plyground.rules.user.board import UserBoard
 from plyground.rules.user.members import Members, rules_paragraph
 from plyground.rules.user.rebuilding import Rebuilder, fields_call
 from plyground.rules.user.sampling import digest_of_rules, random_boards
-from plyground.rules.user.state import UserChanceState, UserState
+from plyground.rules.user.state import UserState, state_class
 from plyground.rules.user.text import object_text
 
 _SAMPLED_STEPS, _SAMPLED_GAMES = 250, 20
 _WORD = re.compile(r"(?:[^\s,(\[]|\([^()]*\)|\[[^\[\]]*\]|[(\[])+")  # With all that it brackets.
 
 
-class UserGame(TwoPlayerGame):
+class UserGame(SequentialGame):
     """A game for one or for two. `home` is None for a class that was given in Python."""
 
     def __init__(self, first: Any, home: "Home | None" = None) -> None:
@@ -94,7 +94,7 @@ class UserGame(TwoPlayerGame):
         return self.state_on(UserBoard(self, self.first))
 
     def state_on(self, board: UserBoard) -> UserState:
-        return UserChanceState(board) if self.has_chance else UserState(board)
+        return state_class(self.members)(board)
 
     def read(self, lines: Sequence[str]) -> Any:
         """The text of a state, what the class's own `parse` reads, or steps from the start."""

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from plyground.rules.chance import ChanceState
+from plyground.rules.sequential import SequentialState
 from plyground.rules.two_player import TwoPlayerState
 from plyground.rules.user.board import UserBoard
+from plyground.rules.user.members import Members
 from plyground.rules.user.text import move_text
 
 if TYPE_CHECKING:
@@ -16,7 +18,7 @@ MAX_OUTCOMES_IN_A_ROW = 10_000
 _WORD = re.compile(r"""[^\s,()\[\]'"]+""")
 
 
-class UserState(TwoPlayerState):
+class UserState(SequentialState):
     """The user's object is `original`, and its fields and methods are this state's too.
 
     Each thing that it says is checked, and a fault raises `GameError`. So is each step, which is
@@ -72,10 +74,6 @@ class UserState(TwoPlayerState):
             return self._plain.score()
         return getattr(self.original, "score", None)
 
-    @property
-    def final_result(self) -> int:
-        return 0 if self.winner is None else 1 if self.winner == self._plain.player() else -1
-
     def diagram(self) -> str:
         return self._plain.diagram()
 
@@ -90,6 +88,12 @@ class UserState(TwoPlayerState):
         if self._names is None:
             self._names = self._plain.step_names()
         return self._names
+
+
+class UserTwoPlayerState(UserState, TwoPlayerState):
+    @property
+    def final_result(self) -> int:
+        return 0 if self.winner is None else 1 if self.winner == self._plain.player() else -1
 
 
 class UserChanceState(UserState, ChanceState):
@@ -114,6 +118,16 @@ class UserChanceState(UserState, ChanceState):
         after = self._after(outcome)
         after._outcomes_in_a_row = self._outcomes_in_a_row + 1
         return after
+
+
+class UserTwoPlayerChanceState(UserChanceState, UserTwoPlayerState):
+    """A position of a game for two with dice or cards."""
+
+
+def state_class(members: Members) -> type[UserState]:
+    if members.is_solo:
+        return UserChanceState if members.has_chance else UserState
+    return UserTwoPlayerChanceState if members.has_chance else UserTwoPlayerState
 
 
 def _unpickle(game: "UserGame", position: Any) -> UserState:
