@@ -30,7 +30,6 @@ class UserGame(SequentialGame):
     def __init__(self, first: Any, home: "Home | None" = None) -> None:
         self.first, self._home, self.kind = first, home, type(first)
         self.members = Members(first)
-        self.players = self.members.players
         self.declaration = Declaration(
             name="own",
             title=self.kind.__name__,
@@ -65,6 +64,10 @@ class UserGame(SequentialGame):
     @property
     def source(self) -> str | None:
         return self._home.source if self._home else None
+
+    @property
+    def players(self) -> int:
+        return self.members.players
 
     @property
     def has_chance(self) -> bool:
