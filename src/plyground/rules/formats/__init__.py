@@ -1,0 +1,1 @@
+"""Files of played games, as other programs and people write them."""
