@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from plyground.core.errors import AgentError, excerpt, some_of
 from plyground.core.threads import StopFlag
 from plyground.rules.game import RESIGN, State
+from plyground.rules.units import Unit
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class MoveValue:
 
 class Agent(ABC):
     """A player. One instance plays one game at a time, so it may keep state between moves."""
+
+    value_unit: Unit | None = None  # The scale of the values that `analyse` gives, if it is known.
 
     def reset(self, seed: int) -> None:  # noqa: B027
         """Begin a new game. Draw any randomness from `seed`, so that the game repeats."""

@@ -20,7 +20,7 @@ from plyground.search.deepening import Deepening
 _USUAL_NODES, _USUAL_PLAIN_NODES = 100_000, 20_000
 
 
-_NO_HEURISTIC = Measure(Indifferent(), in_unit("no forced end"))
+_NO_HEURISTIC = Measure(Indifferent(), in_unit("no forced end", mistake=1))
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import functools
 import random
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from plyground.agents.agent import Agent, MoveValue
@@ -13,6 +13,7 @@ from plyground.agents.move_table import load_table
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
 from plyground.rules.two_player import check_unfinished
+from plyground.rules.units import RESULT
 
 _PICKS = ("draw", "top")
 _PICK = "draw: in proportion to the moves' shares. top: the largest."
@@ -37,7 +38,9 @@ class SelfPlay(TrainedRecipe):
     def build(self, game: Any, stop: StopFlag) -> Agent:
         table = load_table(self.path("selfplay", game), "selfplay", game)
         unit = "the learned result, from -1 to 1, and nearer 0 the later it comes"
-        return _LearnedAgent(game, table.get, unit, draws=False)
+        agent = _LearnedAgent(game, table.get, unit, draws=False)
+        agent.value_unit = replace(RESULT, symmetric=False)  # It learns each image apart.
+        return agent
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from plyground.core.options import option
 from plyground.core.plain import plain
 from plyground.core.threads import StopFlag
 from plyground.rules.two_player import check_unfinished
+from plyground.rules.units import RESULT
 from plyground.search import mcts
 
 MAX_SIMULATIONS = 10**9
@@ -33,6 +34,8 @@ class TreeSearch(BuiltinRecipe):
 
 
 class TreeAgent(Agent):
+    value_unit = RESULT
+
     def __init__(self, recipe: TreeSearch, game: Any, stop: StopFlag) -> None:
         usual = _USUAL_SIMULATIONS if game.has_kernel_board else _USUAL_PLAIN_SIMULATIONS
         self._simulations = recipe.simulations or (MAX_SIMULATIONS if recipe.time else usual)

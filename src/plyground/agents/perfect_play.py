@@ -13,9 +13,12 @@ from plyground.core.options import option
 from plyground.core.seeding import Stream
 from plyground.core.threads import StopFlag
 from plyground.rules.two_player import check_unfinished
+from plyground.rules.units import RESULT
 from plyground.search.retrograde import TooLargeError, Verdict, solve_from
 
 _QUICKLY_SOLVED = 10_000  # Positions.
+_LONGEST_LINE = 120
+_Result = tuple[str, float, int]  # A move, its result for the mover, and the plies to that.
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,8 @@ class BestOfSmallGame(BuiltinRecipe):
 class _PerfectAgent(Preparing):
     """It solves from each position that is new to it, and draws lots among equal moves."""
 
+    value_unit = RESULT
+
     def __init__(self, game: Any, stop: StopFlag, verdicts: dict[str, Verdict]) -> None:
         self._game, self._stop, self._verdicts, self._stream = game, stop, verdicts, Stream(0)
 
@@ -62,18 +67,37 @@ class _PerfectAgent(Preparing):
 
     def analyse(self, state: Any) -> list[MoveValue]:
         return [
-            MoveValue(move, result, verdict_text(result, plies))
+            MoveValue(move, result, verdict_text(result, plies), line=self._line(state, move))
             for move, result, plies in self._ranked(state)
         ]
 
-    def _ranked(self, state: Any) -> list[tuple[str, float, int]]:
+    def _line(self, state: Any, move: str) -> tuple[str, ...]:
+        """Best play to the end or, in a draw that has none, until a position comes again."""
+        line, seen = [move], {state}
+        while (state := state.play(line[-1])).legal_moves and state not in seen:
+            if len(line) == _LONGEST_LINE:
+                break
+            seen.add(state)
+            line.append(min(self._results(state), key=_demerit)[0])
+        return tuple(line)
+
+    def _ranked(self, state: Any) -> list[_Result]:
         self.prepare(state)
+        return sorted(self._results(state), key=lambda m: (*_demerit(m), self._stream.draw()))
+
+    def _results(self, state: Any) -> list[_Result]:
         moves = []
         for move in state.legal_moves:
             winner, plies = self._verdicts[str(state.play(move))]
             result = 0.0 if winner is None else 1.0 if winner == state.to_move else -1.0
             moves.append((move, result, plies + 1))
-        return sorted(moves, key=lambda m: (-m[1], m[1] * m[2], self._stream.draw()))
+        return moves
+
+
+def _demerit(move: _Result) -> tuple[float, float]:
+    """Fast wins come first, and slow losses before quick ones."""
+    _, result, plies = move
+    return -result, result * plies
 
 
 def solve_small_game(state: Any, stop: StopFlag) -> tuple[float, str | None]:

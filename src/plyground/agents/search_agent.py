@@ -1,6 +1,6 @@
 """What the agents that deepen a search share: their limits, and how they choose and explain."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from plyground.agents.agent import Agent, MoveValue
@@ -9,7 +9,7 @@ from plyground.core.options import option
 from plyground.core.seeding import Stream
 from plyground.rules.two_player import check_unfinished
 from plyground.rules.values import Meaning
-from plyground.search.alphabeta import MAX_DEPTH
+from plyground.search.alphabeta import MAX_DEPTH, PROVEN
 from plyground.search.deepening import EVERY_MOVE, Deepening, Findings, Limits, plies_to_end
 
 DEPTH_LIMITS, NODE_LIMITS = (1, MAX_DEPTH), (1, 10**12)
@@ -32,6 +32,7 @@ class SearchAgent(Agent):
     def __init__(self, game: Any, search: Deepening, meaning: Meaning, window: float = 0) -> None:
         self._game, self._search, self._meaning, self._window = game, search, meaning, window
         self._stream = Stream(0)
+        self.value_unit = replace(meaning.unit, proven_from=PROVEN)
         search.prepare(game.start())
 
     def reset(self, seed: int) -> None:
@@ -51,7 +52,7 @@ class SearchAgent(Agent):
         check_unfinished(state, self._game)
         found = self._search.run(state, EVERY_MOVE)
         return [
-            MoveValue(move, self._meaning(score)[0], self._reason(score, found), line=line)
+            MoveValue(move, self._meaning.shown(score)[0], self._reason(score, found), line=line)
             for move, score, line in found.moves
         ]
 
@@ -60,7 +61,7 @@ class SearchAgent(Agent):
             return verdict_text(score, plies)
         if found.exact:
             return verdict_text(0, 0)
-        return self._meaning(score)[1].replace("{depth}", str(found.depth))
+        return self._meaning.shown(score)[1].replace("{depth}", str(found.depth))
 
 
 def verdict_text(result: float, plies: int) -> str:

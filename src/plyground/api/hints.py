@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 from plyground import catalog
@@ -15,7 +15,8 @@ from plyground.core.notebook import Tabular, flat
 from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag, interruptible
 from plyground.rules.game import RESIGN, State
-from plyground.search.deepening import plies_to_end
+from plyground.rules.symmetry import Symmetries
+from plyground.rules.units import Unit
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,16 @@ class MoveHint:
 
 @dataclass(frozen=True)
 class Hint(Tabular):
-    """Every legal move, best first. `best` is None when the game is over."""
+    """Every legal move, best first. `best` is None when the game is over.
+
+    `unit` is the scale of the values, if the agent says.
+    """
 
     state: Any
     agent: str
     best: str | None
     moves: Sequence[MoveHint]
+    unit: Unit | None = None
 
     def _rows(self) -> list[dict[str, Any]]:
         return [flat(vars(move) | {"line": " ".join(move.line)}) for move in self.moves]
@@ -107,7 +112,10 @@ class Adviser:
                 after = state.play(value.move)
                 reward = after.score - state.score if state.game.is_solo else 0
                 moves.append(MoveHint(**vars(value), after=after, reward=reward))
-        return Hint(state, self.label, values[0].move if values else None, moves)
+        unit = agent.value_unit if isinstance(agent.value_unit, Unit) else None
+        if unit and unit.symmetric and (symmetries := state.game.declaration.symmetries):
+            moves = _with_images_alike(moves, symmetries)
+        return Hint(state, self.label, values[0].move if values else None, moves, unit)
 
     def close(self) -> None:
         if isinstance(self._agent, Preparing):
@@ -119,11 +127,29 @@ class Adviser:
         raise AgentError(f"{self.label} {fault(error, state)}, with seed {self._seed}.") from error
 
 
-def value_texts(values: Sequence[float | None], players: int) -> list[str]:
+def _with_images_alike(moves: Sequence[MoveHint], symmetries: Symmetries) -> list[MoveHint]:
+    """Moves that leave mirror images of one board are one choice, which a search meets by several
+    ways and with unequal care. Each is told as the one that the agent ranks first."""
+    images: dict[object, list[MoveHint]] = {}
+    for move in moves:
+        images.setdefault((move.reward, symmetries.key(move.after)), []).append(move)
+    alike = []
+    for first, *others in images.values():
+        alike.append(first)
+        for other in others:
+            rest = symmetries.carried(first.line[1:], first.after, other.after)
+            line = (other.move, *rest) if first.line else ()
+            alike.append(
+                replace(first, move=other.move, after=other.after, cells=other.cells, line=line)
+            )
+    return alike
+
+
+def value_texts(values: Sequence[float | None], unit: Unit | None) -> list[str]:
     """Values in few characters, all with the same decimals. A proven result is a word."""
 
     def proven(value: float) -> bool:
-        return players == 2 and plies_to_end(value) is not None
+        return unit is not None and unit.proves(value)
 
     plain = [float(value) for value in values if value is not None and not proven(value)]
     largest = max(map(abs, plain), default=0)

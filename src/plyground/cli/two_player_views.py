@@ -52,7 +52,7 @@ def hint_view(hint: "Hint") -> View:
     shown = hint.moves[:_MOST_MOVES_RANKED]
     reasons = {move.reason for move in shown}
     common = reasons.pop() if len(reasons) == 1 and len(shown) > 1 else ""
-    texts = zip(shown, value_texts([move.value for move in shown], 2), strict=True)
+    texts = zip(shown, value_texts([move.value for move in shown], hint.unit), strict=True)
     rows = [(move.move, text, "" if common else move.reason) for move, text in texts]
     notes = [f"Value: {common}."] if common else []
     if len(hint.moves) > len(shown):

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from plyground.core.options import Settings
 from plyground.core.threads import StopFlag
+from plyground.rules.formats.written import FileFormat
+from plyground.rules.symmetry import Symmetries
 from plyground.rules.values import Measure, NetworkDesign
 
 if TYPE_CHECKING:
@@ -54,6 +56,8 @@ class Declaration:
     solver: Solver | None = None  # The exact value for the side to move, and a best move.
     heuristic: Measure | None = None
     network: NetworkDesign | None = None
+    symmetries: Symmetries | None = None
+    file_formats: Sequence[FileFormat] = ()  # Of played games, beside transcripts and PGN.
     score_unit: str = ""  # What a state's `score` and a winning margin count, in the plural.
 
     observe: Callable[[Any, int], NDArray[Any]] | None = None  # A state as a player is shown it.

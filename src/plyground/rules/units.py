@@ -11,6 +11,7 @@ class Unit:
     `mistake` is the least loss that a review reports, if the scale has a known one. With
     `relative` it is a share of the best move's value. `limits` are those of a value that is not
     proven. `symmetric` values are of the game itself, so that a mirror image is worth the same.
+    A value as large as `proven_from` stands for a forced win or loss.
     """
 
     name: str
@@ -18,12 +19,16 @@ class Unit:
     limits: tuple[float, float] = (-math.inf, math.inf)
     relative: bool = False
     symmetric: bool = True
+    proven_from: float = math.inf
 
     @property
     def even(self) -> float:
         """The value of a position that favours neither side."""
         middle = sum(self.limits) / 2
         return middle if math.isfinite(middle) else 0.0
+
+    def proves(self, value: float | None) -> bool:
+        return value is not None and abs(value) >= self.proven_from
 
     def least_mistake(self, best: float) -> float | None:
         """The least loss that counts beside a move that is worth `best`."""

@@ -5,10 +5,16 @@ from typing import Any, NamedTuple, Protocol
 
 from plyground.core.clock import Timer
 from plyground.core.threads import StopFlag
+from plyground.rules.units import Unit
 
 WORD_BITS, STAGES = 64, 8
-# From a score to the value that a hint shows, and what that value is if nothing is proven.
-Meaning = Callable[[float], tuple[float, str]]
+
+
+class Meaning(NamedTuple):
+    """`shown` gives a score's value in `unit`, and what that value is if nothing is proven."""
+
+    unit: Unit
+    shown: Callable[[float], tuple[float, str]]
 
 
 class BoardValue(Protocol):
@@ -21,9 +27,10 @@ class Measure(NamedTuple):
     meaning: Meaning
 
 
-def in_unit(unit: str) -> Meaning:
-    """The meaning of scores that are shown as they are."""
-    return lambda score: (score, unit + ", at depth {depth}")
+def in_unit(name: str, mistake: float | None = None) -> Meaning:
+    """The meaning of scores that are shown as they are. A user's own has no known `mistake`."""
+    unit = Unit(name, mistake, symmetric=mistake is not None)
+    return Meaning(unit, lambda score: (score, name + ", at depth {depth}"))
 
 
 class NetworkInputs(Protocol):

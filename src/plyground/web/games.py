@@ -115,7 +115,7 @@ class Games:
         if hint is None:
             return None
         values = [move.value for move in hint.moves]
-        texts = zip(hint.moves, value_texts(values, state.game.players), strict=True)
+        texts = zip(hint.moves, value_texts(values, hint.unit), strict=True)
         moves = [MoveView(**vars(move), text=text) for move, text in texts]
         return HintView(agent=hint.agent, position=str(state), best=hint.best, moves=moves)
 

@@ -32,6 +32,7 @@ from plyground.games.g2048.rules.kernel_rules import MOVES
 from plyground.games.g2048.rules.milestones import milestones
 from plyground.games.g2048.terminal import draw_board
 from plyground.rules.declaration import Declaration, Environment, MethodOffer
+from plyground.rules.symmetry import Symmetries
 
 GAME = Game2048
 GAME.declaration = Declaration(
@@ -67,6 +68,7 @@ GAME.declaration = Declaration(
     },
     solver=solve_state,
     score_unit="points",
+    symmetries=Symmetries(lambda state: state.observation(1), State2048.step_names),
     observe=State2048.observation,
     environment=Environment(
         "Plyground/2048-v0",

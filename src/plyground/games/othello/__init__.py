@@ -17,8 +17,10 @@ from plyground.games.othello.game import Othello, OthelloState
 from plyground.games.othello.gtp import Gtp
 from plyground.games.othello.heuristic import CellsAndMobility
 from plyground.games.othello.network import NETWORK, OthelloBest
+from plyground.games.othello.wthor import WTHOR
 from plyground.learn.nnue import FitNnue
 from plyground.rules.declaration import Declaration, MethodOffer, OpenSpielTwin
+from plyground.rules.symmetry import Symmetries, named_cells
 from plyground.rules.values import Measure, in_unit
 
 GAME = Othello
@@ -36,9 +38,13 @@ GAME.declaration = Declaration(
     agents={"best": OthelloBest, "heuristic": Heuristic, "gtp": Gtp},
     methods={"nnue": MethodOffer(FitNnue, "best")},
     solver=solve_othello,
-    heuristic=Measure(CellsAndMobility(), in_unit("cells held and mobility (80 a corner)")),
+    heuristic=Measure(
+        CellsAndMobility(), in_unit("cells held and mobility (80 a corner)", mistake=80)
+    ),
     network=NETWORK,
     score_unit="discs",
+    symmetries=Symmetries(lambda state: state.observation(1), named_cells("12345678", "abcdefgh")),
+    file_formats=(WTHOR,),
     observe=OthelloState.observation,
     openspiel=OpenSpielTwin("othello", OthelloState.history_codes),
 )

@@ -88,8 +88,12 @@ class Endgame:
 
     def begin(self, nodes: int | None) -> None:
         """Forget all, and allow this many positions until the next call."""
-        counts = self._work.counts
-        counts[_NODES], counts[_NODE_LIMIT], counts[_AGE] = 0, nodes or 2**62, counts[_AGE] + 1
+        self._work.counts[_AGE] += 1
+        self.allow(nodes)
+
+    def allow(self, nodes: int | None) -> None:
+        """Allow this many positions from here on, and forget nothing."""
+        self._work.counts[_NODES], self._work.counts[_NODE_LIMIT] = 0, nodes or 2**62
 
     def solve(self, board: OthelloBoard) -> Bounds:
         """Bounds that meet, unless the search was stopped. It settles who wins first."""

@@ -8,7 +8,7 @@ from plyground.agents.agent import Agent, MoveValue
 from plyground.core.clock import Timer
 from plyground.core.errors import Interrupted, SpecError
 from plyground.core.threads import StopFlag
-from plyground.games.othello.endgame import Endgame
+from plyground.games.othello.endgame import Bounds, Endgame
 from plyground.rules.two_player import check_unfinished
 from plyground.search.deepening import Limits
 
@@ -49,6 +49,7 @@ class EndgameAgent(Agent):
         self._reach = min(depth, math.log(affordable, _GROWTH))
         seconds = self._seconds and self._seconds * _SEARCH_SHARE
         self._search = searcher(limits)
+        self.value_unit = self._search.value_unit
         self._fallback = searcher(
             Limits(depth, seconds, nodes and math.ceil(nodes * _SEARCH_SHARE))
         )
@@ -78,8 +79,21 @@ class EndgameAgent(Agent):
         if any(low < high for low, high, _ in solved.values()):
             return self._fallback.analyse(state)
         reason = "the final disc difference, with best play"
-        values = [MoveValue(move, 0.0 - bounds.low, reason) for move, bounds in solved.items()]
-        return sorted(values, key=lambda value: -(value.value or 0))
+        self._solver.allow(None)  # The table holds most of the work that the lines take.
+        with self._timeout.running(self._seconds and self._seconds * _SEARCH_SHARE):
+            return [
+                MoveValue(move, 0.0 - bounds.low, reason, line=self._line(state, move, bounds))
+                for move, bounds in sorted(solved.items(), key=lambda item: item[1].low)
+            ]
+
+    def _line(self, state: Any, move: str, reply: Bounds) -> tuple[str, ...]:
+        """Best play to the end, or as far as there is time for."""
+        line, state = [move], state.play(move)
+        while not state.over and reply.low == reply.high:
+            line.append(self._game.move_name(reply.move))
+            state = state.play(line[-1])
+            reply = self._solver.solve(state.board)
+        return tuple(line)
 
     def _solving(self) -> Any:
         self._solver.begin(self._nodes)

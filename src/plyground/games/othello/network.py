@@ -13,12 +13,14 @@ from plyground.games.othello.board import CELLS, OthelloBoard, playable
 from plyground.games.othello.endgame import Endgame
 from plyground.games.othello.endgame_agent import EndgameAgent
 from plyground.rules.two_player import BuiltinGame
-from plyground.rules.values import ExactEnding, Level, NetworkDesign, Pruning
+from plyground.rules.units import Unit
+from plyground.rules.values import ExactEnding, Level, Meaning, NetworkDesign, Pruning
 from plyground.search.alphabeta import PROVEN
 from plyground.search.deepening import Limits
 
 _DISCS_A_UNIT = 12  # The network gives the final lead, and this many discs are 1.
 _FIRST_SOLVED_PLY = 48  # In self-play. It leaves about 12 empty cells.
+DISCS = Unit("the final disc difference", mistake=6, limits=(-CELLS, CELLS))
 
 
 @with_methods
@@ -56,7 +58,7 @@ NETWORK = NetworkDesign(
         Level(0.0, 0.22, 2),
         Level(0.0, 0.2, 3),
     ),
-    meaning=_lead,
+    meaning=Meaning(DISCS, _lead),
     ending=ExactEnding(_FIRST_SOLVED_PLY, _DISCS_A_UNIT, Endgame),
 )
 

@@ -22,6 +22,7 @@ from plyground.games.santorini.rollout.method import Rollout
 from plyground.games.santorini.solver import solve_santorini
 from plyground.learn.nnue import FitNnue
 from plyground.rules.declaration import Declaration, MethodOffer
+from plyground.rules.symmetry import Symmetries, named_cells
 from plyground.rules.values import Measure
 
 GAME = Santorini
@@ -47,7 +48,8 @@ GAME.declaration = Declaration(
     },
     methods={"nnue": MethodOffer(FitNnue, "best"), "rollout": MethodOffer(Rollout, "network")},
     solver=solve_santorini,
-    heuristic=Measure(five_rules.FiveRules(), five_rules.meaning),
+    heuristic=Measure(five_rules.FiveRules(), five_rules.MEANING),
     network=NETWORK,
+    symmetries=Symmetries(lambda state: state.observation(1), named_cells("54321", "ABCDE")),
     observe=SantoriniState.observation,
 )

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from plyground.core.compiling import inlined, with_methods
 from plyground.core.intrinsics import count_bits, trailing_zeros
 from plyground.games.santorini.board import CELLS, DISTANCES, SantoriniBoard, winning_cells
+from plyground.rules.units import Unit
+from plyground.rules.values import Meaning
 
 CAN_WIN = 1e6
 _CENTRE = CELLS // 2
@@ -61,7 +63,11 @@ def _unguarded(workers: int, guards: int) -> int:
     return int(nearest + min(DISTANCES[two, first], DISTANCES[two, second]))
 
 
-def meaning(score: float) -> tuple[float, str]:
+def _shown(score: float) -> tuple[float, str]:
     if abs(score) == CAN_WIN:
         return score, "leads to a win" if score > 0 else "lets the other side win"
-    return score, "height, centrality and distance (100 a level), at depth {depth}"
+    return score, UNIT.name + ", at depth {depth}"
+
+
+UNIT = Unit("height, centrality and distance (100 a level)", mistake=100)
+MEANING = Meaning(UNIT, _shown)

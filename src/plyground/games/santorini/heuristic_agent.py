@@ -1,6 +1,6 @@
 """Santorini's `heuristic`, which can leave rules out to show what each is worth."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from plyground.agents.agent import Agent, MoveValue
@@ -11,8 +11,9 @@ from plyground.core.errors import SpecError
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
 from plyground.games.santorini.board import SantoriniBoard
-from plyground.games.santorini.five_rules import CAN_WIN, FiveRules
+from plyground.games.santorini.five_rules import CAN_WIN, UNIT, FiveRules
 from plyground.rules.two_player import check_unfinished
+from plyground.rules.units import Unit
 
 _WEIGHTS = {"height": "level_weight", "centre": "centre_weight", "distance": "distance_weight"}
 _RULES = ("win", "block", *_WEIGHTS)
@@ -39,8 +40,11 @@ class SomeRules(Heuristic):
 class _OnePly(Agent):
     """Alpha-beta would take a win whatever the value said."""
 
+    value_unit: Unit
+
     def __init__(self, game: Any, value: FiveRules, takes_wins: bool) -> None:
         self._game, self._value, self._takes_wins = game, value, takes_wins
+        self.value_unit = replace(UNIT, name="the rules that are left (100 a level)")
         _appraisal(value, game.start().board)  # So that no clock counts compiling.
 
     def choose(self, state: Any) -> str:
@@ -48,7 +52,7 @@ class _OnePly(Agent):
         return self.analyse(state)[0].move
 
     def analyse(self, state: Any) -> list[MoveValue]:
-        unit = "the rules that are left (100 a level)"
+        unit = self.value_unit.name
         moves = [MoveValue(m, self._worth(state.play(m)), unit) for m in state.legal_moves]
         return sorted(moves, key=lambda move: -(move.value or 0))
 

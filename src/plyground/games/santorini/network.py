@@ -18,7 +18,8 @@ from plyground.games.santorini.board import (
     free_cells,
     steps_from,
 )
-from plyground.rules.values import STAGES, WORD_BITS, Level, NetworkDesign, Pruning
+from plyground.rules.units import CHANCE_OF_WINNING
+from plyground.rules.values import STAGES, WORD_BITS, Level, Meaning, NetworkDesign, Pruning
 
 _HALF = WORD_BITS // 2
 _WITHIN_TWO = ((DISTANCES <= 2) << np.arange(CELLS)).sum(axis=1)
@@ -99,7 +100,7 @@ NETWORK = NetworkDesign(
         Level(0.0, 0.58, 2),
         Level(0.0, 0.2, 2),
     ),
-    meaning=_chance,
+    meaning=Meaning(CHANCE_OF_WINNING, _chance),
 )
 
 

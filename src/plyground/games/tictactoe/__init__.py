@@ -8,6 +8,7 @@ a3 b3 c3      6 7 8
 from plyground.agents.perfect_play import BestOfSmallGame, PerfectPlay
 from plyground.games.tictactoe.game import TicTacToe, TicTacToeState
 from plyground.rules.declaration import Declaration, OpenSpielTwin
+from plyground.rules.symmetry import Symmetries, named_cells
 
 GAME = TicTacToe
 GAME.declaration = Declaration(
@@ -20,6 +21,7 @@ GAME.declaration = Declaration(
     notation="A move is a cell: its column a to c, then its row 1 to 3 from the top, as in b2.",
     page_module="tictactoe",
     agents={"best": BestOfSmallGame, "perfect": PerfectPlay},
+    symmetries=Symmetries(lambda state: state.observation(1), named_cells("123", "abc")),
     observe=TicTacToeState.observation,
     openspiel=OpenSpielTwin("tic_tac_toe", TicTacToeState.some_history),
 )

@@ -14,6 +14,7 @@ from plyground.games.g2048.search.agent import SearchingAgent
 from plyground.games.g2048.search.downgrading import downgrade
 from plyground.games.g2048.search.effort import Effort
 from plyground.games.g2048.search.expectimax import expectimax
+from plyground.rules.units import Unit
 
 
 def random_network(size, tuples):
@@ -35,7 +36,7 @@ def random_network(size, tuples):
 def test_a_network_sums_a_weight_for_each_tuple_and_symmetry(size, tuples):
     network = random_network(Size(*size), tuples)
     game, effort, stop = load_game(f"2048:size={Size(*size)}"), Effort(depth=1), StopFlag()
-    agent = SearchingAgent(game, expectimax(network.value(), effort, stop), "", effort, stop)
+    agent = SearchingAgent(game, expectimax(network.value(), effort, stop), Unit(""), effort, stop)
 
     @given(naive.boards(*size, top_rank=14))
     def check(rows):

@@ -21,6 +21,7 @@ from plyground.games.g2048.rules.game import DEFAULT_SIZE, Game2048
 from plyground.games.g2048.search.agent import DEPTH_LIMITS, SearchingAgent
 from plyground.games.g2048.search.effort import MAX_DEPTH, Effort, depth_by_size, depth_limit
 from plyground.games.g2048.search.expectimax import expectimax
+from plyground.rules.units import POINTS_TO_COME, Unit
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,9 @@ class Best(BuiltinRecipe):
         depth = depth_limit(self.depth, self.time, depth_by_size(game.shape))
         # No cut-off: this value drifts from move to move, so lines must end at one depth.
         effort = Effort(depth, self.time, cutoff=0)
-        unit = "order of the tiles (0 would be perfect)"
+        unit = Unit(
+            "order of the tiles (0 would be perfect)", POINTS_TO_COME.mistake, relative=True
+        )
         return SearchingAgent(
             game, expectimax(order_for(game.shape), effort, stop), unit, effort, stop
         )

@@ -24,6 +24,7 @@ from plyground.games.g2048.rules.game import Game2048, State2048
 from plyground.games.g2048.rules.kernel_rules import MOVES
 from plyground.games.g2048.search.agent import SearchingAgent
 from plyground.games.g2048.search.effort import Effort
+from plyground.rules.units import POINTS_TO_COME
 
 _UNIT = "estimated points still to come"
 _NUMBERED_CELLS = np.uint64(0xFEDC_BA98_7654_3210)
@@ -44,7 +45,8 @@ class JoinedAgent(SearchingAgent):
         adviser = endgames(tables) if tables else NoAdviser()
         search = wary_search(network.value(), adviser, care, network.ceiling, stop)
         effort = Effort(care.rounds, seconds)
-        super().__init__(game, search, f"{_UNIT}, by search", effort, stop, network.ceiling)
+        unit = replace(POINTS_TO_COME, name=f"{_UNIT}, by search")
+        super().__init__(game, search, unit, effort, stop, network.ceiling)
 
     def analyse(self, state: State2048) -> list[MoveValue]:
         moves = super().analyse(state)

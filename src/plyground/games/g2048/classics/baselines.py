@@ -15,6 +15,7 @@ from plyground.games.g2048.rules.episodes import FIRST_POLICY_SLOT, NO_MOVE
 from plyground.games.g2048.rules.game import Game2048, State2048
 from plyground.games.g2048.rules.kernel_rules import DIRECTIONS, ILLEGAL, Board, Rules
 from plyground.games.g2048.search.kernel_agent import KernelAgent
+from plyground.rules.units import Unit
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,8 @@ class _Baseline(KernelAgent):
     """Single moves are made in Python, which is quicker than a call into a kernel."""
 
     def __init__(self, game: Game2048, stop: StopFlag, greedy: bool) -> None:
-        super().__init__(game, BaselinePolicy(greedy), FIRST_POLICY_SLOT + 1, stop)
+        unit = Unit("the points that the move scores" if greedy else "all moves are equal")
+        super().__init__(game, BaselinePolicy(greedy), FIRST_POLICY_SLOT + 1, stop, unit)
         self._greedy = greedy
 
     def choose(self, state: State2048) -> str:
@@ -50,7 +52,7 @@ class _Baseline(KernelAgent):
         }
         tied = [move for move, value in values.items() if value == max(values.values())]
         chosen = tied[(self.stream.draw() >> 32) * len(tied) >> 32]
-        reason = "the points that the move scores" if self._greedy else "all moves are equal"
+        reason = self.value_unit.name
         ranked = sorted(values, key=lambda move: (move != chosen, -values[move]))
         return [MoveValue(move, float(values[move]), reason) for move in ranked]
 

@@ -20,6 +20,7 @@ from plyground.games.g2048.search.effort import Effort, depth_by_size, depth_lim
 from plyground.games.g2048.search.expectimax import expectimax
 from plyground.games.g2048.search.kernel_agent import KernelAgent
 from plyground.games.g2048.search.minimax import minimax
+from plyground.rules.units import Unit
 
 _MINIMAX_DEPTH = 4
 # Games are lost on boards with many distinct tiles, so that is where the time goes.
@@ -42,7 +43,9 @@ class Minimax(BuiltinRecipe):
         usual = _MINIMAX_DEPTH if game.shape == DEFAULT_SIZE else depth_by_size(game.shape)
         effort = Effort(depth_limit(self.depth, self.time, usual), self.time)
         search = minimax(smoothness_for(game.shape), effort.depth, stop, DEATH_PENALTY)
-        return SearchingAgent(game, search, "heuristic after the worst new tiles", effort, stop)
+        return SearchingAgent(
+            game, search, Unit("heuristic after the worst new tiles"), effort, stop
+        )
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,7 @@ class Expectimax(BuiltinRecipe):
             takes_deeper=True,
         )
         search = expectimax(row_table(), effort, stop, CEILING_RANK)
-        return SearchingAgent(game, search, "expected heuristic", effort, stop, CEILING_RANK)
+        return SearchingAgent(game, search, Unit("expected heuristic"), effort, stop, CEILING_RANK)
 
 
 @dataclass(frozen=True)
@@ -107,5 +110,5 @@ class MonteCarlo(BuiltinRecipe):
         policy = playouts.Playouts(
             int(self.playouts), int(length), stop.array, np.zeros(DIRECTIONS)
         )
-        unit = f"mean points of {self.playouts:,} random games from here"
+        unit = Unit(f"mean points of {self.playouts:,} random games from here")
         return KernelAgent(game, policy, playouts.SLOTS, stop, unit)

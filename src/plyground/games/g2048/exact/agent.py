@@ -1,7 +1,7 @@
 """The agent `perfect`, and the exact worth of a position, on boards of up to 3x3."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from plyground.agents.agent import Agent
@@ -16,6 +16,7 @@ from plyground.games.g2048.exact.solver import solve_from
 from plyground.games.g2048.rules.game import Game2048, State2048
 from plyground.games.g2048.search import one_move
 from plyground.games.g2048.search.kernel_agent import KernelAgent
+from plyground.rules.units import POINTS_TO_COME
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def solve_state(state: State2048, stop: StopFlag) -> tuple[float, str | None]:
 class _PerfectAgent(KernelAgent):
     def __init__(self, game: Game2048, stop: StopFlag) -> None:
         policy = one_move.one_move(solved(game.shape, solution(game, stop), empty_table()))
-        unit = "points that perfect play still expects"
+        unit = replace(POINTS_TO_COME, name="points that perfect play still expects")
         super().__init__(game, policy, one_move.SLOTS, stop, unit)
 
     def ask(self, policy: Any, state: State2048) -> str:

@@ -1,6 +1,6 @@
 """The agent `ntuple`: expectimax over a trained network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from plyground.agents.agent import Agent
 from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
@@ -17,6 +17,7 @@ from plyground.games.g2048.search.agent import DEPTH_LIMITS, SearchingAgent
 from plyground.games.g2048.search.effort import Effort, depth_limit
 from plyground.games.g2048.search.expectimax import expectimax
 from plyground.games.g2048.search.kernel_agent import check_model_size
+from plyground.rules.units import POINTS_TO_COME
 
 _DEFAULT_DEPTH = 2
 
@@ -65,7 +66,8 @@ class NTuple(BuiltinRecipe):
         depth = depth_limit(self.depth, self.time, _DEFAULT_DEPTH)
         effort = Effort(depth, self.time, self.cutoff, self.margin)
         search = expectimax(network.value(), effort, stop, ceiling)
-        return SearchingAgent(game, search, "estimated points still to come", effort, stop, ceiling)
+        unit = replace(POINTS_TO_COME, name="estimated points still to come")
+        return SearchingAgent(game, search, unit, effort, stop, ceiling)
 
     def _network(self, game: Game2048) -> Network:
         if self.model is None:

@@ -239,6 +239,12 @@ class State2048:
     def observation(self, player: int) -> Ranks:
         return np.reshape(self.rank_array(), self.game.shape)
 
+    def step_names(self) -> list[list[list[str]]]:
+        """The moves around a centre, and the place of each new tile, as they lie."""
+        rows, columns = (range(1, side + 1) for side in self.game.shape)
+        places = [[f"@{row},{column}" for column in columns] for row in rows]
+        return [[["", "up", ""], ["left", "", "right"], ["", "down", ""]], places]
+
     def rank_array(self) -> Ranks:
         """A fresh copy of the ranks, for kernels."""
         return np.frombuffer(bytearray(self.ranks), np.uint8)

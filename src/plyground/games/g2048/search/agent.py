@@ -18,6 +18,7 @@ from plyground.games.g2048.search.downgrading import downgrade
 from plyground.games.g2048.search.effort import MAX_DEPTH, SLOTS, Effort
 from plyground.games.g2048.search.expectimax import NEVER_DOWNGRADE
 from plyground.games.g2048.search.kernel_agent import KernelAgent
+from plyground.rules.units import Unit
 
 DEPTH_LIMITS = (1, MAX_DEPTH)
 
@@ -32,7 +33,7 @@ class SearchingAgent(KernelAgent):
         self,
         game: Game2048,
         search: Any,
-        unit: str,
+        unit: Unit,
         effort: Effort,
         stop: StopFlag,
         ceiling: int = NEVER_DOWNGRADE,
@@ -52,7 +53,7 @@ class SearchingAgent(KernelAgent):
         if not state.legal_moves:
             return []
         chosen, depth, worths = self._search(state)
-        reason = f"{self.unit}, at depth {depth}{self.halving_note(state)}"
+        reason = f"{self.value_unit.name}, at depth {depth}{self.halving_note(state)}"
         return self.ranking(state, chosen, worths, reason)
 
     def halving_note(self, state: State2048) -> str:

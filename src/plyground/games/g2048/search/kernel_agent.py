@@ -15,6 +15,7 @@ from plyground.games.g2048.rules.boards import Size
 from plyground.games.g2048.rules.game import Game2048, State2048
 from plyground.games.g2048.rules.kernel_rules import MOVES, Rules
 from plyground.rules.game import RESIGN, STEP_SEPARATOR
+from plyground.rules.units import Unit
 
 _ENDINGS: dict[int, Ending] = {episodes.CAPPED: "capped", episodes.RESIGNED: "resigned"}
 
@@ -22,13 +23,13 @@ _ENDINGS: dict[int, Ending] = {episodes.CAPPED: "capped", episodes.RESIGNED: "re
 class KernelAgent(BatchAgent):
     """The policy uses `slots` boards, and leaves its opinion of each direction in its `worths`.
 
-    `unit` says what those measure.
+    `unit` is what those measure.
     """
 
-    def __init__(
-        self, game: Game2048, policy: Any, slots: int, stop: StopFlag, unit: str = ""
-    ) -> None:
-        self.game, self.policy, self.stop, self.unit = game, policy, stop, unit
+    value_unit: Unit
+
+    def __init__(self, game: Game2048, policy: Any, slots: int, stop: StopFlag, unit: Unit) -> None:
+        self.game, self.policy, self.stop, self.value_unit = game, policy, stop, unit
         self.rules, self.stream, self._slots = game.fastest_rules(slots), Stream(0), slots
         self._step_names = episodes.step_names(game.shape.cells, game.shape.columns)
 
@@ -42,7 +43,7 @@ class KernelAgent(BatchAgent):
         if not state.legal_moves:
             return []
         chosen = self.ask(self.policy, state)
-        return self.ranking(state, chosen, self.policy.worths.tolist(), self.unit)
+        return self.ranking(state, chosen, self.policy.worths.tolist(), self.value_unit.name)
 
     @staticmethod
     def ranking(

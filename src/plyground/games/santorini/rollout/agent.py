@@ -9,6 +9,8 @@ from plyground.agents.search_agent import DEPTH_LIMITS, SearchAgent
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
 from plyground.games.santorini.rollout.network import RolloutNetwork, load_network
+from plyground.rules.units import CHANCE_OF_WINNING
+from plyground.rules.values import Meaning
 from plyground.search.deepening import Deepening, Limits
 
 
@@ -26,7 +28,7 @@ class Network(TrainedRecipe):
     def playing(self, game: Any, network: RolloutNetwork, stop: StopFlag) -> Agent:
         value = network._replace(views=self.views)
         search = Deepening(value, Limits(self.depth), stop, compiled=True)
-        return SearchAgent(game, search, _chance, self.threshold)
+        return SearchAgent(game, search, Meaning(CHANCE_OF_WINNING, _chance), self.threshold)
 
 
 def _chance(score: float) -> tuple[float, str]:

@@ -20,6 +20,7 @@ from plyground.games.g2048.rules.game import Game2048, State2048
 from plyground.games.g2048.rules.kernel_rules import DIRECTIONS, ILLEGAL, MOVES, Board
 from plyground.games.g2048.search.kernel_agent import KernelAgent, check_model_size
 from plyground.rules.game import RESIGN
+from plyground.rules.units import Unit
 
 SLOTS = FIRST_POLICY_SLOT + 1
 ON_ILLEGAL = ("resign", "skip")
@@ -71,7 +72,9 @@ class Evolved(TrainedRecipe):
         options, genomes = lineage.options, np.array([lineage.genomes[place]])
         network = options["hidden"], options["inputs"], self.illegal or options["illegal"]
         policy = genome_policy(game, genomes, 2**62, *network)
-        return _EvolvedAgent(game, policy, SLOTS, stop, "the network's output")
+        return _EvolvedAgent(
+            game, policy, SLOTS, stop, Unit("the network's output", symmetric=False)
+        )
 
     def scoring_games(self, game: Game2048) -> tuple[int, int]:
         """The seed and the number of the games that gave this agent its fitness."""
@@ -92,6 +95,6 @@ class _EvolvedAgent(KernelAgent):
         moves = super().analyse(state)
         if moves and moves[0].move == RESIGN:
             wanted = MOVES[self.policy.worths.argmax()]
-            reason = f"{self.unit}. Its largest is for {wanted}, which is illegal"
+            reason = f"{self.value_unit.name}. Its largest is for {wanted}, which is illegal"
             return [dataclasses.replace(move, reason=reason) for move in moves]
         return moves

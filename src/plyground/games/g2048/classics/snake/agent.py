@@ -17,6 +17,7 @@ from plyground.games.g2048.search.agent import DEPTH_LIMITS, SearchingAgent
 from plyground.games.g2048.search.effort import Effort, depth_by_size, depth_limit
 from plyground.games.g2048.search.expectimax import expectimax
 from plyground.games.g2048.search.minimax import minimax
+from plyground.rules.units import Unit
 
 _PUBLISHED_DEPTH = 4
 _UNITS = {
@@ -56,7 +57,8 @@ class Snake(BuiltinRecipe):
             search = (minimax if self.search == "minimax" else path_search)(
                 value, effort.depth, stop
             )
-        return _SnakeAgent(game, search, _UNITS[self.search], effort, stop)
+        unit = Unit(_UNITS[self.search], symmetric=self.paths == 8)
+        return _SnakeAgent(game, search, unit, effort, stop)
 
 
 class _SnakeAgent(SearchingAgent):
