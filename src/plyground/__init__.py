@@ -40,8 +40,9 @@ if TYPE_CHECKING:
     )
     from plyground.games.g2048.rules.game import State2048
     from plyground.learn.run import Training
+    from plyground.report.game_review import Mistake
     from plyground.report.reports import Report, write_report
-    from plyground.report.reviews import Mistake, Review, ReviewedGame, review
+    from plyground.report.reviews import Review, ReviewedGame, review
     from plyground.report.study import Comparison, Findings, Study
     from plyground.rules.game import RESIGN
     from plyground.rules.two_player import TwoPlayerState

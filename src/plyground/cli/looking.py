@@ -73,7 +73,7 @@ def review(
     ],
     agent: Annotated[str, typer.Option(help="Who judges. none only loads and scores.")] = "best",
     threshold: Annotated[
-        float | None, typer.Option(help="The least that a mistake costs.  [default: by game]")
+        float | None, typer.Option(help="The least that a mistake costs.  [default: by agent]")
     ] = None,
     number: Annotated[int | None, typer.Option("--game", help="Only this game.")] = None,
     jobs: Jobs = None,
