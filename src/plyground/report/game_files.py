@@ -12,8 +12,8 @@ from plyground.rules.formats.pgn import is_pgn, read_pgn
 from plyground.rules.formats.transcripts import read_transcripts
 from plyground.rules.formats.written import GameFile, WrittenGame, checked_steps
 from plyground.rules.game import STEP_SEPARATOR, Game
+from plyground.rules.sequential import SequentialGame
 from plyground.rules.stoppage import Stoppage
-from plyground.rules.two_player import TwoPlayerGame
 
 _NO_RESULT = (None, "", "*", "?")
 
@@ -49,14 +49,14 @@ def _games(file: GameFile, rules: Game | None) -> Iterator[SavedGame]:
         return read_saved_games(text, file.name)
     if rules is None:
         raise FileError(f"{file.name} does not say which game it is of. Give the game too.")
-    if not isinstance(rules, TwoPlayerGame):
+    if not isinstance(rules, SequentialGame):
         raise FileError(
             f"{file.name} is not a record. Give a run's folder, its log or a saved game."
         )
     return _checked(rules, (read_pgn if is_pgn(text) else read_transcripts)(rules, text))
 
 
-def _checked(rules: TwoPlayerGame, games: Iterable[WrittenGame]) -> Iterator[SavedGame]:
+def _checked(rules: SequentialGame, games: Iterable[WrittenGame]) -> Iterator[SavedGame]:
     for number, game in enumerate(games, 1):
         steps, last = checked_steps(rules, number, game)
         cut_short = not last.over and game.result not in _NO_RESULT

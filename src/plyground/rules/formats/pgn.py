@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from plyground.core.errors import FileError, PositionError, excerpt
 from plyground.rules.formats.written import WrittenGame, moves_in
-from plyground.rules.two_player import TwoPlayerGame
+from plyground.rules.sequential import SequentialGame
 
 _TAG = r'\[[ \t]*+(?P<name>\w++)[ \t]*+"(?P<value>.{0,4096}?)"[ \t]*+\]'
 _LINE_WITH_TAG = re.compile(rf"^[ \t]*+{_TAG}", re.MULTILINE)
@@ -45,7 +45,7 @@ def is_pgn(text: str) -> bool:
     return bool(_LINE_WITH_TAG.search("\n".join(text.splitlines())))
 
 
-def read_pgn(rules: TwoPlayerGame, text: str) -> Iterator[WrittenGame]:
+def read_pgn(rules: SequentialGame, text: str) -> Iterator[WrittenGame]:
     """Raises `FileError`."""
     number = 0
     for section in _sections(rules, _below_title(rules, "\n".join(text.splitlines()))):
@@ -58,7 +58,7 @@ def read_pgn(rules: TwoPlayerGame, text: str) -> Iterator[WrittenGame]:
             yield WrittenGame(moves, heading.get("fen"), players, result)
 
 
-def _below_title(rules: TwoPlayerGame, text: str) -> str:
+def _below_title(rules: SequentialGame, text: str) -> str:
     """The lines above the first tag are left blank, so that the rest keep their numbers."""
     first = _LINE_WITH_TAG.search(text)
     above = text[: first.start() if first else 0]
@@ -70,7 +70,7 @@ def _below_title(rules: TwoPlayerGame, text: str) -> str:
     return "\n" * above.count("\n") + text[len(above) :]
 
 
-def _sections(rules: TwoPlayerGame, text: str) -> list[_Section]:
+def _sections(rules: SequentialGame, text: str) -> list[_Section]:
     sections, depth = [_Section()], 0
     for kind, token, tag in _tokens(rules, text):
         section = sections[-1]
@@ -98,7 +98,7 @@ def _sections(rules: TwoPlayerGame, text: str) -> list[_Section]:
     return sections
 
 
-def _tokens(rules: TwoPlayerGame, text: str) -> Iterator[tuple[str, str, _Tag | None]]:
+def _tokens(rules: SequentialGame, text: str) -> Iterator[tuple[str, str, _Tag | None]]:
     """The kind and the text of all but the comments, and the name and the value of a tag."""
     place = line_end = 0
     while place < len(text):
@@ -120,7 +120,7 @@ def _tokens(rules: TwoPlayerGame, text: str) -> Iterator[tuple[str, str, _Tag | 
             yield kind, found[0], None
 
 
-def _parts_moves(rules: TwoPlayerGame, text: str, place: int, line_end: int) -> bool:
+def _parts_moves(rules: SequentialGame, text: str, place: int, line_end: int) -> bool:
     """In PGN a semicolon opens a comment, but people also put one between moves."""
     first, *others = text[place:line_end].split(";")
     if not _are_moves(rules, re.sub(r"(?:\*|\d+-\d+)\s*$", "", first)):
@@ -134,7 +134,7 @@ def _parts_moves(rules: TwoPlayerGame, text: str, place: int, line_end: int) -> 
     return True
 
 
-def _are_moves(rules: TwoPlayerGame, text: str) -> bool:
+def _are_moves(rules: SequentialGame, text: str) -> bool:
     try:
         moves = rules.split_moves([text])
     except PositionError:

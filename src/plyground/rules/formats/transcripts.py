@@ -13,7 +13,7 @@ from plyground.rules.formats.written import (
     moves_in,
 )
 from plyground.rules.reading import numbered_lines
-from plyground.rules.two_player import TwoPlayerGame
+from plyground.rules.sequential import SequentialGame
 
 _RESULT = re.compile(r"(?<![^\s,;])(\d{1,2}-\d{1,2}|1/2-1/2|\*)[\s,;]*$")
 _FIRST_MOVE = re.compile(r"\s*1[.)]")
@@ -32,7 +32,7 @@ class _Reading(NamedTuple):
         return last + sum(len(game.moves) for game in self.games)
 
 
-def read_transcripts(rules: TwoPlayerGame, text: str) -> list[WrittenGame]:
+def read_transcripts(rules: SequentialGame, text: str) -> list[WrittenGame]:
     """A game may take a line or several, so each way to group the lines is tried."""
     lines = [line for _, line in numbered_lines(text, type(rules).is_title)]
     lines = [line if line.strip(" \t,;") else "" for line in lines]
@@ -73,7 +73,7 @@ def _with_results_joined(lines: Sequence[str]) -> list[str]:
     return joined
 
 
-def _reading(rules: TwoPlayerGame, grouping: Iterable[Sequence[str]]) -> _Reading:
+def _reading(rules: SequentialGame, grouping: Iterable[Sequence[str]]) -> _Reading:
     games: list[WrittenGame] = []
     try:
         for number, (*lines, last) in enumerate(grouping, 1):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from plyground.core.errors import FileError, IllegalMoveError, PositionError, printable
 from plyground.rules.game import State
-from plyground.rules.two_player import TwoPlayerGame
+from plyground.rules.sequential import SequentialGame
 
 
 class WrittenGame(NamedTuple):
@@ -39,7 +39,7 @@ class IllegalWrittenMoveError(FileError):
         self.move = move
 
 
-def checked_steps(rules: TwoPlayerGame, number: int, game: WrittenGame) -> tuple[list[str], State]:
+def checked_steps(rules: SequentialGame, number: int, game: WrittenGame) -> tuple[list[str], State]:
     """The steps of game `number`, with any passes that it left out, and its last state."""
     try:
         state = rules.start() if game.start is None else rules.parse(game.start)
@@ -61,7 +61,7 @@ def checked_steps(rules: TwoPlayerGame, number: int, game: WrittenGame) -> tuple
     return steps, state
 
 
-def moves_in(rules: TwoPlayerGame, number: int, lines: Sequence[str]) -> list[str]:
+def moves_in(rules: SequentialGame, number: int, lines: Sequence[str]) -> list[str]:
     """The moves that the lines of game `number` name, legal or not. Raises `FileError`."""
     try:
         return list(rules.split_moves(lines))
