@@ -31,7 +31,9 @@ def run(study: plyground.Study) -> None:
         method, arguments = f"memory:random_games={size}", study.arguments(f"{size} random games")
         if size:
             plyground.train("tictactoe", method, games=size, **arguments)
-        done = plyground.train("tictactoe", method, games=size + learning, resume=True, **arguments)
+        done = plyground.train(
+            "tictactoe", method, games=size + learning, resume=size > 0, **arguments
+        )
         totals, before = dict.fromkeys(RESULTS, 0.0), size
         for line in done.curve():
             if line["games"] > size:
