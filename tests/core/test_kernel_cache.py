@@ -97,3 +97,16 @@ def test_every_kernel_of_the_package_is_covered():
     ours = {home.removeprefix("plyground.") for home in homes if home.startswith("plyground.")}
     assert len(ours) > 20
     assert ours <= set(kernel_cache.kernel_sources(PACKAGE))
+
+
+def test_an_edit_to_what_a_kernel_reads_changes_the_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(kernel_cache, "_PACKAGE", tmp_path)
+    (tmp_path / "fast.py").write_text("import numba\nfrom plyground.sizes import WIDTH\n")
+
+    def folder_after(name, text):
+        (tmp_path / name).write_text(text)
+        return kernel_cache.kernel_folder.__wrapped__()
+
+    before = folder_after("sizes.py", "WIDTH = 4")
+    assert folder_after("page.py", "TITLE = 'no kernel reads this'") == before
+    assert folder_after("sizes.py", "WIDTH = 5") != before
