@@ -1,3 +1,4 @@
+import functools
 import warnings
 
 import gymnasium
@@ -34,17 +35,45 @@ def test_a_policy_plays_the_same_game_there_and_here(options):
     assert env.step(0)[1:3] == (0, True)
 
 
-@pytest.mark.parametrize("illegal", ["ignore", "end"])
-def test_the_native_vector_is_gymnasiums_loop_over_single_ones(illegal):
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"illegal": "end"},
+        {"max_episode_steps": 10},
+        {"max_episode_steps": 12, "size": (2, 2)},
+        {"max_episode_steps": -1},
+    ],
+)
+def test_the_native_vector_is_gymnasiums_loop_over_single_ones(options):
     modes = "vector_entry_point", "sync"
-    pair = [gymnasium.make_vec(NAME, 5, mode, illegal=illegal) for mode in modes]
+    pair = [gymnasium.make_vec(NAME, 5, mode, **options) for mode in modes]
     np.testing.assert_equal(*(envs.reset(seed=3) for envs in pair))
     ends = 0
     for actions in np.random.default_rng(0).integers(4, size=(400, 5)):
         native, looped = (envs.step(actions) for envs in pair)
         np.testing.assert_equal(native, looped)
-        ends += native[2].sum()
+        ends += (native[2] | native[3]).sum()
     assert ends >= 5
+
+
+@pytest.mark.parametrize(
+    "make", [gymnasium.make, functools.partial(gymnasium.make_vec, num_envs=2)]
+)
+def test_an_unseeded_game_repeats_from_the_seed_that_gymnasium_reports(make):
+    first, second = make(NAME, size=(20, 30)), make(NAME, size="20x30")
+    np.testing.assert_equal(first.reset(), second.reset(seed=first.np_random_seed))
+    np.testing.assert_equal(first.reset(), second.reset())
+    second.reset()
+    first.np_random, second.np_random = np.random.default_rng(1), np.random.default_rng(1)
+    np.testing.assert_equal(first.reset(), second.reset())
+
+
+def test_the_vector_prints_every_board_for_a_human(capsys):
+    envs = gymnasium.make_vec(NAME, 3, render_mode="human")
+    envs.reset()
+    envs.step([0, 1, 2])
+    assert capsys.readouterr().out.count("Score") == 6
 
 
 def test_tiles_grow_past_what_the_bitboard_holds():
