@@ -102,37 +102,50 @@ __all__ = [
     "train",
     "write_report",
 ]
-# The lightest come first, since each is imported until the name is found.
-_HOMES = (
-    "core.errors",
-    "agents.agent",
-    "api.lookup",
-    "agents.alphabeta",
-    "rules.two_player",
-    "games.g2048.rules.game",
-    "api.hints",
-    "api.rules",
-    "api.solving",
-    "api.training",
-    "api.evaluating",
-    "api.matches",
-    "api.records",
-    "api.learners",
-    "arena.evaluations.results",
-    "arena.matches.results",
-    "report.reviews",
-    "report.reports",
-    "report.study",
-    "studies.running",
-)
+_HOMES = {
+    "agents.agent": ("Agent", "MoveValue"),
+    "agents.alphabeta": ("AlphaBeta",),
+    "api.evaluating": ("evaluate",),
+    "api.hints": ("Hint", "MoveHint", "hint"),
+    "api.learners": ("pettingzoo_env", "policy_agent"),
+    "api.lookup": ("describe", "load_agent", "load_game", "load_state"),
+    "api.matches": ("match",),
+    "api.records": ("load_records", "replay"),
+    "api.rules": ("check_game", "perft"),
+    "api.solving": ("Solution", "solve"),
+    "api.training": ("train",),
+    "arena.evaluations.records": ("Record",),
+    "arena.evaluations.results": ("Difference", "Evaluation", "Result"),
+    "arena.matches.records": ("MatchRecord",),
+    "arena.matches.results": ("Match", "Pairing"),
+    "core.errors": (
+        "AgentError",
+        "ClusterError",
+        "FileError",
+        "GameError",
+        "IllegalMoveError",
+        "Interrupted",
+        "PlygroundError",
+        "PositionError",
+        "SpecError",
+    ),
+    "games.g2048.rules.game": ("State2048",),
+    "learn.run": ("Training",),
+    "report.reports": ("Report", "write_report"),
+    "report.reviews": ("Mistake", "Review", "ReviewedGame", "review"),
+    "report.study": ("Comparison", "Findings", "Study"),
+    "rules.game": ("RESIGN",),
+    "rules.two_player": ("TwoPlayerState",),
+    "studies.running": ("run_study",),
+}
 
 
 def __getattr__(name: str) -> object:
     """Import on first use, so that `plyground --help` does not wait for Numba."""
-    if name in __all__:
-        for home in _HOMES:
-            if name in (names := vars(importlib.import_module(f"plyground.{home}"))):
-                return globals().setdefault(name, names[name])
+    for home, names in _HOMES.items():
+        if name in names:
+            module = importlib.import_module(f"plyground.{home}")
+            return globals().setdefault(name, getattr(module, name))
     raise AttributeError(f"module 'plyground' has no attribute {name!r}")
 
 
