@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 import typer
 
-from plyground.core.errors import Interrupted, PlygroundError
+from plyground.core.errors import Interrupted, PlygroundError, without_controls
 from plyground.core.processes import exit_at_once
 
 if TYPE_CHECKING:
@@ -31,15 +32,19 @@ class _Notices(logging.Handler):
     """Looks up standard error each time, because a live display swaps it to print above itself."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr, flush=True)
+        _tell(record.getMessage())
+
+
+def _tell(message: str) -> None:
+    print(without_controls(message), file=sys.stderr, flush=True)
 
 
 def console(file: TextIO) -> "Console":
     """A console on which users' text stays text. Output to a file or a pipe is not wrapped."""
-    from rich.console import Console
+    from plyground.cli.plain_console import PlainConsole
 
     width = None if file.isatty() else 10_000
-    return Console(file=file, width=width, markup=False, emoji=False, highlight=False)
+    return PlainConsole(file=file, width=width, markup=False, emoji=False, highlight=False)
 
 
 def show_even_if_interrupted(run: Callable[[], Any], show: Callable[[Any], None]) -> None:
@@ -74,11 +79,25 @@ def before_termination(last_act: Callable[[], None]) -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
+def _reserve_standard_output() -> None:
+    """Leave `sys.stdout` the only way there: a user's C library or child process may print too.
+
+    It is never undone, because C keeps what it prints in a buffer until the process ends.
+    """
+    if sys.stdout and sys.stdout is sys.__stdout__ and sys.stderr:
+        sys.stdout.flush()
+        own = os.dup(sys.stdout.fileno())
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+        sys.stdout = os.fdopen(own, "w", encoding=sys.stdout.encoding, errors=sys.stdout.errors)
+
+
 @contextmanager
 def command(
     as_json: bool, resumable: Path | None = None, interactive: bool = False
 ) -> Iterator[Callable[[View], None]]:
     """Run a command's body. Unless `interactive`, it is given the one way to standard output."""
+    if not interactive:
+        _reserve_standard_output()
     output, logger, notices = sys.stdout, logging.getLogger("plyground"), _Notices()
 
     def show(view: View) -> None:
@@ -95,15 +114,15 @@ def command(
     except BrokenPipeError:
         raise  # The reader has gone, and Typer ends quietly.
     except (PlygroundError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        _tell(f"Error: {error}")
         raise typer.Exit(BAD_INPUT) from None
     except MemoryError:
-        print("Error: There is not enough memory for this.", file=sys.stderr)
+        _tell("Error: There is not enough memory for this.")
         raise typer.Exit(BAD_INPUT) from None
     except KeyboardInterrupt:
         flag = "--resume in place of --overwrite" if "--overwrite" in sys.argv else "--resume"
         advice = f" To go on with {resumable}, run this again with {flag}." if resumable else ""
-        print(f"Interrupted.{advice}", file=sys.stderr, flush=True)
+        _tell(f"Interrupted.{advice}")
         # An orderly exit would wait for any thread that is still compiling or in a user's code.
         exit_at_once(INTERRUPTED)
     finally:

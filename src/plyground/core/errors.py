@@ -1,9 +1,13 @@
 """The errors Plyground raises on purpose. Each message is written to be shown as it is."""
 
 import difflib
+import re
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
+
+# Control characters but the tab and the newline, and the marks that reverse the order of text.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class PlygroundError(Exception):
@@ -64,6 +68,11 @@ def excerpt(value: object, limit: int = 60) -> str:
 def printable(label: object) -> str:
     """A label from a file, with all that could steer a terminal or break an encoding escaped."""
     return "".join(mark if mark.isprintable() else repr(mark)[1:-1] for mark in str(label))
+
+
+def without_controls(text: str) -> str:
+    """Lines for a terminal, with all that could steer it escaped as in `printable`."""
+    return _CONTROLS.sub(lambda found: printable(found[0]), text)
 
 
 def describe_exception(error: BaseException) -> str:

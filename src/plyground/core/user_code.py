@@ -82,7 +82,7 @@ def load_name(source: str, name: str) -> Any:
     """Raises `FileError` or `SpecError`."""
     try:
         is_file = source.endswith(".py")
-        module = _load_file(source) if is_file else importlib.import_module(source)
+        module = _load_file(source) if is_file else _load_module(source)
     except PlygroundError:
         raise
     except (Exception, SystemExit) as error:
@@ -124,6 +124,14 @@ def _load_file(source: str) -> ModuleType:
     exec(compile(code, path, "exec"), vars(module))
     vars(module)["__loaded_from__"] = path, code
     return module
+
+
+def _load_module(name: str) -> ModuleType:
+    """One that is not installed may be in the current folder, as for `python -m`."""
+    package, here = name.partition(".")[0], str(Path.cwd())
+    if package not in sys.modules and PathFinder.find_spec(package, [here]):
+        _BESIDE.prefer(here)
+    return importlib.import_module(name)
 
 
 def _literal(text: str) -> object:
