@@ -250,7 +250,7 @@ def _work(name: str, message: bytes) -> Any:
                 f"A worker cannot load an agent or its game: {describe_exception(error)}. "
                 "Install it there, or put it in a file and name it as file.py:Name."
             ) from None
-        if function is batches.play_batch and not arguments[0].entrant.recipe.compiled:
+        if function is batches.play_batch and not arguments[0].entrant.recipe.runs_in_threads:
             return visit.play_apart(*arguments)
         visit.matches |= {part.run_id for part in arguments if isinstance(part, tables.Batch)}
         return function(*arguments, **named)

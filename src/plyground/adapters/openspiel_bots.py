@@ -24,7 +24,7 @@ class SpielBot(BuiltinRecipe):
     exploration: float = option(2.0, "The constant of UCT.", (0, 100))
 
     @property
-    def compiled(self) -> bool:
+    def runs_in_threads(self) -> bool:
         """A bot holds the GIL and polls no stop flag, so it gets a process, as users' code does."""
         return False
 
@@ -33,6 +33,8 @@ class SpielBot(BuiltinRecipe):
 
 
 class _BotAgent(Preparing):
+    draws_lots = True
+
     def __init__(self, settings: SpielBot, game: Any) -> None:
         self._settings, self._game = settings, game
         self._twin = game.declaration.openspiel

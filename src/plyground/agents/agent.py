@@ -33,6 +33,7 @@ class Agent(ABC):
     """A player. One instance plays one game at a time, so it may keep state between moves."""
 
     value_unit: Unit | None = None  # The scale of the values that `analyse` gives, if it is known.
+    draws_lots = False  # Whether its games vary. If not, a match may need longer openings.
 
     def reset(self, seed: int) -> None:  # noqa: B027
         """Begin a new game. Draw any randomness from `seed`, so that the game repeats."""
@@ -83,8 +84,11 @@ class Recipe(Protocol):
     """A picklable way to build an agent."""
 
     @property
-    def compiled(self) -> bool:
-        """True for built-in agents, which run in threads. Users' code runs in processes."""
+    def runs_in_threads(self) -> bool:
+        """Whether its agent adds no plain Python of a user's or of another library.
+
+        Such code would hold the GIL, share `random` and ignore the stop flag, so it gets a process.
+        """
 
     @property
     def identity(self) -> str:

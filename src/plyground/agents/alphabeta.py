@@ -40,7 +40,7 @@ class AlphaBeta(SearchRecipe):
             object.__setattr__(self, "value", ":".join(filter(None, named)))
 
     @property
-    def compiled(self) -> bool:
+    def runs_in_threads(self) -> bool:
         return self._keyword in (None, "heuristic", "none")
 
     @property
@@ -54,7 +54,7 @@ class AlphaBeta(SearchRecipe):
         return self._named[0] if self._named else None
 
     def build(self, game: Game, stop: StopFlag) -> Agent:
-        compiled = self.compiled and game.has_kernel_board
+        compiled = self.runs_in_threads and game.has_kernel_board
         limits = self.limits(_USUAL_NODES if compiled else _USUAL_PLAIN_NODES)
         measure = self._measure(game)
         return SearchAgent(game, Deepening(measure.value, limits, stop, compiled), measure.meaning)
@@ -71,7 +71,7 @@ class AlphaBeta(SearchRecipe):
         usual = game.declaration.heuristic
         if self._keyword == "heuristic" and usual is None:
             raise SpecError(f"{game} has no heuristic. Give your own, as in value=my.py:worth.")
-        if self.compiled:
+        if self.runs_in_threads:
             return _NO_HEURISTIC if self._keyword == "none" or usual is None else usual
         named = self._named
         function = load_name(*named[:2]) if named and not named[2] else self.value

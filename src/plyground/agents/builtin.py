@@ -20,7 +20,7 @@ class BuiltinRecipe(Settings):
     READY: ClassVar[bool] = True
 
     @property
-    def compiled(self) -> bool:
+    def runs_in_threads(self) -> bool:
         return True
 
     @property

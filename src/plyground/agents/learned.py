@@ -71,6 +71,8 @@ def top_move(moves: Sequence[str], worths: Mapping[str, float] | None, luck: ran
 
 
 class _LearnedAgent(Agent):
+    draws_lots = True
+
     def __init__(self, game: Any, opinions: Opinions, unit: str, draws: bool) -> None:
         self._game, self._opinions, self._unit = game, opinions, unit
         self._pick, self._luck = draw_move if draws else top_move, random.Random(0)

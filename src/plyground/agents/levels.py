@@ -19,6 +19,7 @@ class Slipping(Preparing):
 
     def __init__(self, game: Any, agent: Agent, share: float) -> None:
         self._game, self._agent, self._share, self._stream = game, agent, share, Stream(0)
+        self.draws_lots = share > 0 or agent.draws_lots
         self.value_unit = agent.value_unit
 
     def prepare(self, state: Any) -> None:

@@ -34,6 +34,7 @@ class TreeSearch(BuiltinRecipe):
 
 
 class TreeAgent(Agent):
+    draws_lots = True
     value_unit = RESULT
 
     def __init__(self, recipe: TreeSearch, game: Any, stop: StopFlag) -> None:

@@ -49,6 +49,7 @@ class BestOfSmallGame(BuiltinRecipe):
 class _PerfectAgent(Preparing):
     """It solves from each position that is new to it, and draws lots among equal moves."""
 
+    draws_lots = True
     value_unit = RESULT
 
     def __init__(self, game: Any, stop: StopFlag, verdicts: dict[str, Verdict]) -> None:

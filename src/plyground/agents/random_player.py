@@ -30,6 +30,8 @@ class RandomMoves(BuiltinRecipe):
 
 
 class _Random(Agent):
+    draws_lots = True
+
     def __init__(self) -> None:
         self._stream = Stream(0)
 

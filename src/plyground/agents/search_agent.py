@@ -33,6 +33,7 @@ class SearchAgent(Agent):
         self._game, self._search, self._meaning, self._window = game, search, meaning, window
         self._stream = Stream(0)
         self.value_unit = replace(meaning.unit, proven_from=PROVEN)
+        self.draws_lots = window > 0
         search.prepare(game.start())
 
     def reset(self, seed: int) -> None:

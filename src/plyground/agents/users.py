@@ -19,7 +19,7 @@ class UserObject:
 
     player: Any
     arguments: Mapping[str, Any] = field(default_factory=dict)
-    compiled = False
+    runs_in_threads = False
     identity = ""
 
     def build(self, game: Any, stop: StopFlag) -> Agent:
@@ -48,7 +48,7 @@ class UserSource:
     source: str
     name: str
     options: Mapping[str, str]
-    compiled = False
+    runs_in_threads = False
 
     @property
     def identity(self) -> str:

@@ -69,7 +69,7 @@ def evaluate(
         trial = evaluation.Trial(entrants, starts, int(count), luck, int(max_moves))
         # In threads, users' agents would share their objects and the `random` module.
         threads = watch or isinstance(executor, ThreadPoolExecutor)
-        alone = threads and not all(entrant.recipe.compiled for entrant in entrants)
+        alone = threads and not all(entrant.recipe.runs_in_threads for entrant in entrants)
         cast, settings = [entrant.recipe for entrant in entrants], trial.settings
         with booking.opened(stop, cast) as (workers, pool), folder.opened(settings) as log:
             venue = evaluation.Venue(

@@ -105,7 +105,7 @@ def review(
         loaded = list(_load(rules, Path(file), number, stop))
         if entrant is None:
             return Review(str(rules), None, [each.scored for each in loaded])
-        threaded = entrant.recipe.compiled and rules.runs_in_threads
+        threaded = entrant.recipe.runs_in_threads and rules.runs_in_threads
         games = list(judged(loaded, entrant, workers if threaded else 1))
         return Review(str(rules), entrant.label, games)
 

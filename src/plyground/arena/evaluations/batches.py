@@ -56,7 +56,7 @@ def play_batch(batch: Batch) -> Played:
         return Played(agent.play_batch(deals, batch.terms), time.perf_counter() - began)
     games, fault = [], None
     for number, deal in zip(batch.numbers, deals, strict=True):
-        if not batch.entrant.recipe.compiled:  # A plain function has no other way to repeat.
+        if not batch.entrant.recipe.runs_in_threads:  # A plain function has no other way to repeat.
             random.seed(deal.agent_seed)
             np.random.seed(deal.agent_seed % 2**32)
         watch = batch.watch and functools.partial(batch.watch, batch.entrant.label, number)
@@ -81,6 +81,8 @@ def _ready_agent(batch: Batch) -> Agent:
         agent = agents[label] = recipe.build(start.game, batch.terms.stop)
         if isinstance(agent, BatchAgent) and not batch.watch:
             agent.play_batch([], batch.terms)
-        elif (opening := settle(start.game.start(), Stream(0))).legal_moves and recipe.compiled:
+        elif (
+            opening := settle(start.game.start(), Stream(0))
+        ).legal_moves and recipe.runs_in_threads:
             agent.analyse(opening)
     return agents[label]

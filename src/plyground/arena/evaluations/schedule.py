@@ -135,7 +135,11 @@ class _Referee:
         """The executor for compiled agents under True, and for the others under False."""
         venue = self._venue
         threads = venue.executor or stack.enter_context(thread_pool(venue.jobs, self._stop))
-        if venue.executor or venue.watch or all(e.recipe.compiled for e in self._trial.entrants):
+        if (
+            venue.executor
+            or venue.watch
+            or all(e.recipe.runs_in_threads for e in self._trial.entrants)
+        ):
             return {True: threads, False: threads}
         return {
             True: threads,
@@ -161,9 +165,9 @@ class _Referee:
                     self._terms,
                     venue.watch,
                 )
-                self._running[pools[queue.entrant.recipe.compiled].submit(play_batch, batch)] = (
-                    batch
-                )
+                self._running[
+                    pools[queue.entrant.recipe.runs_in_threads].submit(play_batch, batch)
+                ] = batch
         return bool(self._running)
 
     def _collect(self, finished: set[Future[Played]]) -> None:

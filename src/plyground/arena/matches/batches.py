@@ -131,7 +131,7 @@ def _take_seats(batch: Batch) -> list[Seat]:
         if entrant.label not in seats:
             seats[entrant.label] = (
                 LocalSeat(entrant, game, stop)
-                if entrant.recipe.compiled and not batch.move_limit
+                if entrant.recipe.runs_in_threads and not batch.move_limit
                 else ProcessSeat(entrant, game, stop, batch.move_limit)
             )
     return [seats[entrant.label] for entrant in batch.entrants]

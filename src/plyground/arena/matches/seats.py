@@ -47,7 +47,10 @@ class Seat(Protocol):
 
 class LocalSeat:
     def __init__(self, entrant: Entrant, game: Any, stop: StopFlag) -> None:
-        self.agent, self._is_users = entrant.recipe.build(game, stop), not entrant.recipe.compiled
+        self.agent, self._is_users = (
+            entrant.recipe.build(game, stop),
+            not entrant.recipe.runs_in_threads,
+        )
 
     def prepare(self, state: State) -> None:
         state.play(state.legal_moves[0])  # Loads the game's kernels.
