@@ -13,6 +13,7 @@ from plyground.core.compiling import inlined, kernel
 from plyground.core.intrinsics import trailing_zeros
 
 MAX_LEGAL_MOVES = 4096
+MAX_OUTCOMES = 8192  # Five dice have 7,776.
 CALM, CAN_WIN, THREATENED = range(3)
 Moves = NDArray[np.int32]
 
@@ -66,7 +67,7 @@ class ChanceBoard(Board, Protocol):
     def fill_outcomes(self, outcomes: Moves, chances: NDArray[np.float64]) -> int:
         """Write each outcome and its probability, which is above 0, and return their number.
 
-        An outcome is its place in the state's `outcomes()`.
+        An outcome is its place in the state's `outcomes()`. There are at most `MAX_OUTCOMES`.
         """
 
     def resolved(self, outcome: int) -> Self: ...

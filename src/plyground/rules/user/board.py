@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from plyground.core.errors import GameError, describe_exception, excerpt, some_of
 from plyground.core.seeding import text_digest
-from plyground.rules.board import MAX_LEGAL_MOVES, Moves
+from plyground.rules.board import MAX_LEGAL_MOVES, MAX_OUTCOMES, Moves
 from plyground.rules.game import RESIGN, STEP_SEPARATOR
 from plyground.rules.user.members import MEANINGS, same_imprints
 from plyground.rules.user.text import move_text, object_text
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from plyground.rules.user.state import UserState
 
 _AUDIT_EVERY = 61  # A prime, so that it keeps in step with no game's number of moves.
-_PLACES = np.arange(MAX_LEGAL_MOVES, dtype=np.int32)
+_PLACES = np.arange(MAX_OUTCOMES, dtype=np.int32)
 _ROUNDING = 1e-6  # How far from 1 the probabilities may add up. Enough for float32.
 _FAULTS = (Exception, SystemExit)
 _ABOUT_LUCK = (
@@ -236,8 +236,8 @@ class UserBoard:
         return self._outcomes
 
     def _checked_luck(self, pairs: list[Any]) -> tuple[list[Any], list[float]]:
-        if len(pairs) > MAX_LEGAL_MOVES:
-            raise self.fault("outcomes", f"has more than the limit of {MAX_LEGAL_MOVES} outcomes")
+        if len(pairs) > MAX_OUTCOMES:
+            raise self.fault("outcomes", f"has more than the limit of {MAX_OUTCOMES} outcomes")
         try:
             outcomes = [outcome for outcome, chance in pairs if chance]
             chances = [float(chance + 0) for _, chance in pairs if chance]
@@ -323,6 +323,6 @@ def _player_in(answer: Any) -> int | None:
 
 
 def _listed(given: Any) -> list[Any]:
-    """At most one more than the limit. The order of a set changes between processes."""
+    """At most one more than the larger limit. The order of a set changes between processes."""
     ordered = sorted(given, key=str) if isinstance(given, set | frozenset) else given
-    return list(itertools.islice(ordered, MAX_LEGAL_MOVES + 1))
+    return list(itertools.islice(ordered, MAX_OUTCOMES + 1))
