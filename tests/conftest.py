@@ -10,6 +10,7 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     # Before the package is imported, and inherited by the commands that tests start.
     os.environ["PLYGROUND_CACHE"] = str(config.cache.mkdir("plyground"))
+    os.environ["PLYGROUND_DATA"] = str(config.cache.mkdir("plyground-data"))
     os.environ.setdefault("NUMBA_OPT", "2")  # The usual 3 takes four times as long on some kernels.
 
 

@@ -78,7 +78,7 @@ def test_agents_play_by_themselves_and_a_users_game_is_played():
     [
         (["2048", "human", "best"], "takes 1 player"),
         (["2048", "--assist"], "--position"),
-        (["othello", "--assist"], "Only 2048"),
+        (["othello", "--assist"], "cannot be assisted"),
         (["othello", "bets"], "Did you mean 'best'"),
         (["othello", "--load", "absent.json"], "Cannot read"),
     ],

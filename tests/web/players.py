@@ -1,13 +1,14 @@
 """Agents that the test server is started with."""
 
-import sys
+import os
 import time
+from pathlib import Path
 
 
-def waiting(state):
+def waiting(state, gate):
     """It says that it has begun, and then moves only when the test lets it."""
-    sys.plyground_gate.begun.release()
-    while not sys.plyground_gate.open:
+    Path(gate, "begun").write_text(str(os.getpid()))
+    while not Path(gate, "open").exists():
         time.sleep(0.01)
     return state.legal_moves[0]
 
@@ -18,3 +19,7 @@ def failing(state):
 
 def resigning(state):
     return "resign"
+
+
+def exiting(state):
+    os._exit(1)

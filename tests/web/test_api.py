@@ -1,35 +1,19 @@
 import json
+import os
 import re
-import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from commands import run
 from two_player import NIM
+from web_calls import new
 
 import plyground
 from plyground.api.live import LiveGame
-from plyground.web import games, thinking
+from plyground.web import searches
 
 WAITING = {"players": [{"name": "waiting"}, None]}
-
-
-def new(api, game="tictactoe", **options):
-    return f"games/{api.post('games', json={'game': game, **options}).json()['id']}"
-
-
-@pytest.fixture
-def gate(monkeypatch):
-    gate = SimpleNamespace(begun=threading.Semaphore(0), open=False)
-    monkeypatch.setattr(sys, "plyground_gate", gate, raising=False)
-    yield gate
-    gate.open = True
-    for thread in threading.enumerate():
-        if "_think" in thread.name:
-            thread.join()
 
 
 def test_an_agent_plays_game_0_of_its_seed(api):
@@ -54,26 +38,20 @@ def test_a_search_blocks_nobody_and_a_change_ends_it(api, gate):
     game, other = new(api), new(api)
     with ThreadPoolExecutor() as pool:
         search = pool.submit(api.post, f"{game}/agent-moves", json=WAITING)
-        assert gate.begun.acquire(timeout=60)
+        gate.wait_until_begun()
+        assert (gate.folder / "begun").read_text() != str(os.getpid())
         assert api.post(f"{other}/agent-moves", json={"players": [{}, None]}).json()["ply"] == 1
         api.post(f"{game}/steps", json={"steps": ["b2"]})
         assert search.result().status_code == 200
-    gate.open = True
+    gate.open()
     assert api.get(game).json()["moves"] == ["b2"]
 
 
 def test_searches_are_limited_in_time_and_number(api, gate, monkeypatch):
-    monkeypatch.setattr(thinking, "DEADLINE_SECONDS", 0.05)
-    monkeypatch.setattr(thinking, "MAX_SEARCHES", 1)  # A search that was stopped is not one.
-    monkeypatch.setattr(thinking, "_MOST_THREADS", 4)
-
-    def status():
-        return api.post(f"{new(api)}/agent-moves", json=WAITING).status_code
-
-    assert [status() for _ in range(5)] == [504] * 4 + [429]
-    monkeypatch.setattr(thinking, "MAX_SEARCHES", 0)
-    monkeypatch.setattr(thinking, "_MOST_THREADS", 64)
-    assert status() == 429
+    monkeypatch.setattr(searches, "DEADLINE_SECONDS", 0.05)
+    assert api.post(f"{new(api)}/agent-moves", json=WAITING).status_code == 504
+    monkeypatch.setattr(searches, "MAX_SEARCHES", 0)
+    assert api.post(f"{new(api)}/agent-moves", json=WAITING).status_code == 429
 
 
 def test_a_late_request_for_a_move_drops_no_moves(api):
@@ -82,14 +60,6 @@ def test_a_late_request_for_a_move_drops_no_moves(api):
     api.post(f"{game}/seek", json={"ply": 0})
     view = api.post(f"{game}/agent-moves", json={"players": [{}, None], "ply": 2}).json()
     assert (view["ply"], view["moves"]) == (0, ["b2", "a1"])
-
-
-def test_the_game_that_was_used_longest_ago_is_forgotten(api):
-    used, idle = new(api), new(api)
-    for _ in range(games.MAX_GAMES - 1):
-        new(api)
-        api.get(used)
-    assert (api.get(used).status_code, api.get(idle).status_code) == (200, 404)
 
 
 @pytest.mark.parametrize(
@@ -116,8 +86,9 @@ def test_only_its_own_page_is_answered(api, headers, status):
         ("games", {"game": "2048", "size": "4x4,four=1"}, 400, "size"),
         ("games", {"game": "othello", "position": __file__}, 400, ""),
         ("games", {"game": "2048", "seed": -1}, 422, "seed"),
-        ("records", {"text": "[" * 100_000}, 400, "not a Plyground game"),
-        ("records", {"text": "x" * 2**22}, 413, "4 MB"),
+        ("games", {"game": "2048", "position": "2" * 2**22}, 413, "4 MB"),
+        ("records", {"text": '{"a":' + "[" * 100_000}, 400, "not a Plyground game"),
+        ("records", {"text": "x" * (2**24 + 1)}, 400, "16 MB"),
         ("hint", {"name": "gtp:command=true"}, 400, "Unknown agent"),
         ("hint", {"name": "gtp"}, 400, "Unknown agent"),
         ("hint", {"name": "best:model=runs"}, 400, "Unknown agent"),
@@ -126,6 +97,7 @@ def test_only_its_own_page_is_answered(api, headers, status):
         ("hint", {"time": 11}, 422, "time"),
         ("hint", {"name": "random", "level": 1}, 400, "takes no level"),
         ("hint", {"name": "failing"}, 400, "failing raised ValueError"),
+        ("hint", {"name": "exiting"}, 400, "exiting ended its process"),
         ("steps", {"steps": ["a1"]}, 400, "flip no disc"),
         ("agent-moves", {"players": [{}]}, 400, "takes 2"),
     ],
@@ -162,10 +134,12 @@ def test_runs_are_listed_and_their_models_play(api, runs):
 
 
 def test_every_route_is_documented(api, address):
-    manual = (Path(__file__).parents[2] / "docs" / "web.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "web-api.md").read_text("utf-8")
     paths = api.get(f"{address}/openapi.json").json()["paths"]
     routes = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
-    assert routes == set(re.findall(r"`((?:GET|POST|DELETE) /api\S*)`", manual))
+    written = re.findall(r"\| `(GET|POST|PUT|DELETE) ?(\S*)`", manual)
+    whole = {f"{m} {'/api/games/{game}' * ('/api' not in path)}{path}" for m, path in written}
+    assert routes == whole
 
 
 def test_serve_names_what_it_cannot_use(address):

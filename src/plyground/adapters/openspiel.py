@@ -59,6 +59,10 @@ class SpielGame(SequentialGame):
             parameters[key] = _like(usual[key], key, options[key])
         return cls(name, {key: value for key, value in parameters.items() if value != usual[key]})
 
+    @property
+    def title(self) -> str:
+        return f"{self.original.get_type().long_name} (OpenSpiel)"
+
     def __str__(self) -> str:
         texts = {key: str(value) for key, value in self._parameters.items()}
         options = (f",{k}='{v}'" if "," in v else f",{k}={v}" for k, v in texts.items())

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from plyground.core.errors import SpecError, unknown
-from plyground.core.models import model_identity, model_path
+from plyground.core.models import load_fields, model_identity, model_path
 from plyground.core.options import Settings, option
 from plyground.rules.game import Game
 
@@ -26,6 +26,12 @@ class BuiltinRecipe(Settings):
     @property
     def identity(self) -> str:
         return " ".join(f"{key}={value}" for key, value in vars(self).items() if value is not None)
+
+    def plays_size_of(self, game: Game) -> bool:
+        """Whether it can be built for this size of board, told without the cost of building it."""
+        model = getattr(self, "model", None)
+        size = model and load_fields(model_path(model), "model").get("size")
+        return not size or size == game.board_size
 
 
 @dataclass(frozen=True)

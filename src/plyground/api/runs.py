@@ -48,12 +48,12 @@ class Run:
         with self.reading():
             is_training = self.kind == TRAINING
             self.title = printable(
-                self.settings["method"] if is_training else ", ".join(self._labels())
+                self.settings["method"] if is_training else ", ".join(self.labels())
             )
 
     def scoreboards(self) -> list[results.Scoreboard]:
         with self.reading():
-            boards = {label: results.Scoreboard(label, self._games()) for label in self._labels()}
+            boards = {label: results.Scoreboard(label, self._games()) for label in self.labels()}
             evaluation.recall(self.log, boards)
             return list(boards.values())
 
@@ -70,7 +70,7 @@ class Run:
     def _scoresheets(self) -> list[match_results.Scoresheet]:
         with self.reading():
             sprt = self.settings["sprt"] and Sprt(**self.settings["sprt"])
-            pairs = itertools.combinations(self._labels(), 2)
+            pairs = itertools.combinations(self.labels(), 2)
             sheets = [match_results.Scoresheet(a, b, self._games(), sprt) for a, b in pairs]
             referee.recall(self.log, sheets, "")
             return sheets
@@ -107,7 +107,7 @@ class Run:
         except (PlygroundError, ValueError, LookupError, TypeError, AttributeError, OverflowError):
             raise FileError(f"{self.path} is damaged: its settings or log make no sense.") from None
 
-    def _labels(self) -> list[str]:
+    def labels(self) -> list[str]:
         agents = self.settings["agents"]
         labels = list(agents) if isinstance(agents, Mapping) else [label for label, _ in agents]
         if len(labels) > MAX_AGENTS:

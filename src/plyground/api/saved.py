@@ -3,36 +3,52 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BaseModel, Field, StrictBool, StrictInt, StrictStr, ValidationError
 
 from plyground.api.records import load_records
 from plyground.arena.evaluations import records
 from plyground.arena.matches.records import MatchRecord, match_record_of
 from plyground.core.errors import FileError, SpecError, excerpt, printable, some_of
 from plyground.core.files import header, read_header
+from plyground.rules.game import Game
 from plyground.rules.stoppage import Stoppage
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+MAX_SIDE_LINES = 10_000
 _KIND = "game"
-_TYPES: dict[str, Any] = {
-    "game": str,
-    "start": str | None,
-    "start_score": int,
-    "steps": str,
-    "seed": int,
-    "assist": bool,
-    "players": list,
-}
+_LONGEST_LABEL = 5000
+_Count = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class SideLine(NamedTuple):
+    """It leaves the line numbered `parent` when the game has had `after` steps.
+
+    The main line is number 0, and the side lines count from 1.
+    """
+
+    parent: _Count
+    after: _Count
+    steps: str
+
+
+class Spot(NamedTuple):
+    """A place in a line, `after` so many steps from the start of the game."""
+
+    line: _Count
+    after: _Count
 
 
 @dataclass(frozen=True)
 class SavedGame:
-    """The first four are as in a `Record`. `seed` gives the tiles if the game goes on, unless it
-    is played elsewhere, with `assist`. `players` are labels.
+    """The first four are as in a `Record`, and `steps` is the main line. `seed` gives the luck if
+    the game goes on, unless it is played elsewhere, with `assist`. `players` are labels.
 
-    `number`, `opening` and `stoppage` are those of a run's record, and are not saved.
+    `viewed` is None for the end of the main line. The first `opening` moves were random.
+    `number` and `record` are those of a line of a run's log, and are not saved.
     """
 
     game: str
@@ -45,15 +61,36 @@ class SavedGame:
     number: int | None = None
     opening: int = 0
     stoppage: Stoppage | None = None
+    side_lines: Sequence[SideLine] = ()
+    viewed: Spot | None = None
+    record: records.Record | MatchRecord | None = None
 
-    def check_game(self, rules: Any, path: Path) -> None:
-        """Plain 2048 stands for every size."""
-        any_size = rules.players == 1 and rules.size is None
-        if str(rules) not in (self.game, self.game.partition(":")[0] if any_size else None):
+    def check_game(self, rules: Game, path: Path | str) -> None:
+        if not rules.covers(self.game):
             raise FileError(f"{path} holds a game of {excerpt(self.game)}, not of {rules}.")
 
     def text(self) -> str:
-        return header(_KIND, FORMAT_VERSION, {name: getattr(self, name) for name in _TYPES}) + "\n"
+        fields = {name: getattr(self, name) for name in _SavedFields.model_fields}
+        fields["side_lines"] = [line._asdict() for line in self.side_lines]
+        fields["viewed"] = self.viewed and self.viewed._asdict()
+        fields["stoppage"] = self.stoppage and vars(self.stoppage)
+        return header(_KIND, FORMAT_VERSION, fields) + "\n"
+
+
+class _SavedFields(BaseModel):
+    """The file. Those with defaults are not in version 1."""
+
+    game: StrictStr
+    start: StrictStr | None
+    start_score: Annotated[StrictInt, Field(ge=0, lt=2**63)]
+    steps: StrictStr
+    seed: Annotated[StrictInt, Field(ge=0, lt=2**64)]
+    assist: StrictBool
+    players: list[object]
+    opening: _Count = 0
+    side_lines: Annotated[list[SideLine], Field(max_length=MAX_SIDE_LINES)] = []
+    viewed: Spot | None = None
+    stoppage: Stoppage | None = None
 
 
 def is_json(text: str) -> bool:
@@ -79,7 +116,7 @@ def read_saved_game(text: str, name: str) -> SavedGame:
 
 
 def games_of_run(run: str | Path) -> Iterator[SavedGame]:
-    return map(_of_record, load_records(run))
+    return map(saved_game_of, load_records(run))
 
 
 def game_of_run(run: str | Path, number: int, agents: Sequence[str]) -> SavedGame:
@@ -96,7 +133,15 @@ def game_of_run(run: str | Path, number: int, agents: Sequence[str]) -> SavedGam
     )
 
 
-def _parsed(text: str) -> dict[str, Any] | None:
+def record_in(line: str | bytes) -> records.Record | MatchRecord | None:
+    """The record that a line of a log holds, if it holds one that this release reads."""
+    entry = _parsed(line) or {}
+    if entry.get("version", 1) != records.FORMAT_VERSION:
+        return None
+    return records.record_of(entry) or match_record_of(entry)
+
+
+def _parsed(text: str | bytes) -> dict[str, Any] | None:
     try:
         entry = json.loads(text)
     except (ValueError, RecursionError):
@@ -109,17 +154,19 @@ def _read_one(text: str, name: str) -> SavedGame:
     if "format" not in entry and entry.get("version", 1) != records.FORMAT_VERSION:
         raise FileError(f"{name} is of a newer format. Upgrade Plyground.")
     if record := records.record_of(entry) or match_record_of(entry):
-        return _of_record(record)
-    fields = read_header(text, _KIND, FORMAT_VERSION, name)
-    if not all(isinstance(fields.get(key, ...), kind) for key, kind in _TYPES.items()) or not (
-        0 <= fields["seed"] < 2**64 and 0 <= fields["start_score"] < 2**63
-    ):
-        raise FileError(f"{name} is damaged: a part of the game is missing or out of range.")
-    fields["players"] = tuple(map(printable, fields["players"][:2]))
-    return SavedGame(**{key: fields[key] for key in _TYPES})
+        return saved_game_of(record)
+    try:
+        fields = vars(_SavedFields.model_validate(read_header(text, _KIND, FORMAT_VERSION, name)))
+    except ValidationError as error:
+        part = error.errors()[0]["loc"][0]
+        raise FileError(f"{name} is damaged: its '{part}' is missing or out of range.") from None
+    labels, stoppage = tuple(map(_label, fields["players"][:2])), fields["stoppage"]
+    if stoppage and stoppage.detail:
+        stoppage = replace(stoppage, detail=_label(stoppage.detail))
+    return SavedGame(**fields | {"players": labels, "stoppage": stoppage})
 
 
-def _of_record(record: records.Record | MatchRecord) -> SavedGame:
+def saved_game_of(record: records.Record | MatchRecord) -> SavedGame:
     if isinstance(record, MatchRecord):
         score, players, opening = 0, list(record.players), record.opening
     else:
@@ -129,10 +176,11 @@ def _of_record(record: records.Record | MatchRecord) -> SavedGame:
         record.start,
         score,
         record.steps,
-        players=tuple(map(printable, players)),
+        players=tuple(map(_label, players)),
         number=record.number,
         opening=opening,
         stoppage=_stoppage_of(record),
+        record=record,
     )
 
 
@@ -140,5 +188,9 @@ def _stoppage_of(record: records.Record | MatchRecord) -> Stoppage | None:
     if record.ending == "over":
         return None
     if isinstance(record, MatchRecord):
-        return Stoppage(record.ending, record.winner, record.fault and printable(record.fault))
+        return Stoppage(record.ending, record.winner, record.fault and _label(record.fault))
     return Stoppage(record.ending)
+
+
+def _label(text: object) -> str:
+    return printable(text)[:_LONGEST_LABEL]

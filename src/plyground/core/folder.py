@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import shutil
+import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,7 +26,8 @@ MODEL = "model.safetensors"
 FOREST_DATA = "forest-data.npz"
 SET_ASIDE = "set-aside.jsonl"
 REPORT = "report/report.html"
-_LOCK = ".lock"
+_LOCK, _LOCK_SECONDS = ".lock", 0.2
+_ASKING = threading.Lock()  # Two who asked at once would take each other for a run.
 _TRAINED = (MODEL, FOREST_DATA, CHECKPOINT)
 # The folder of a run that overwrites another: before it has something to keep, and after.
 _REPLACEMENT, _MOVING_IN = ".replacement", ".moving-in"
@@ -92,6 +94,18 @@ def read_settings(folder: Path) -> dict[str, Any]:
     path = folder / SETTINGS
     with reporting("read", path):
         return read_header(path.read_bytes(), "run", FORMAT_VERSION, path)
+
+
+def is_running(folder: Path) -> bool:
+    """Whether a run holds the folder's lock. It is tried for a moment, for which a run waits."""
+    with _ASKING:
+        try:
+            if (folder / _LOCK).exists():
+                with filelock.FileLock(folder / _LOCK, blocking=False):
+                    pass
+        except OSError as error:
+            return isinstance(error, filelock.Timeout)
+    return False
 
 
 def run_files(folder: Path) -> list[Path]:
@@ -196,7 +210,7 @@ def open_run(
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    lock = filelock.FileLock(folder / _LOCK, blocking=False)
+    lock = filelock.FileLock(folder / _LOCK, timeout=_LOCK_SECONDS)
     with reporting("use the folder", folder):
         folder.mkdir(parents=True, exist_ok=True)
         try:

@@ -50,6 +50,9 @@ class Declaration:
     rules: str  # In a paragraph, for someone who has never played.
     notation: str = ""  # How moves are written.
     page_module: str = "plain"  # The module in web/static/boards that draws and edits a position.
+    page_fields: Sequence[str] = ()  # The members of a state, each in rows, that it draws from.
+    # An outcome as people type it, in a state. With this, a game played elsewhere can be assisted.
+    read_outcome: Callable[[Any, str], str] | None = None
 
     agents: Mapping[str, type[Settings]] = field(default_factory=dict)
     methods: Mapping[str, MethodOffer] = field(default_factory=dict)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
+from plyground.core.errors import SpecError
 from plyground.core.seeding import Stream
 
 if TYPE_CHECKING:
@@ -91,6 +92,26 @@ class Game(ABC):
     def family(self) -> str:
         """The name that all variants of the game share."""
         return self.declaration.name
+
+    @property
+    def title(self) -> str:
+        """What a menu calls it."""
+        return self.declaration.title
+
+    @property
+    def board_size(self) -> str | None:
+        """Such as 4x4, in a game that comes in several sizes."""
+        return None
+
+    def resized(self, size: str | None) -> Self:
+        """The same rules on another board. With None, a position's own shape decides."""
+        if size is not None:
+            raise SpecError(f"{self.title} comes in one size only.")
+        return self
+
+    def covers(self, label: str) -> bool:
+        """Whether a record with this label is a game of these rules."""
+        return label == str(self)
 
     @property
     def is_solo(self) -> bool:

@@ -4,6 +4,7 @@ import gc
 import socket
 import sys
 import threading
+import urllib.parse
 import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,14 +15,22 @@ import uvicorn
 from plyground.api.live import LiveGame
 from plyground.core.errors import FileError, SpecError
 from plyground.core.options import check_number
-from plyground.web.games import Games
+from plyground.web.access import access_token, private_folder
+from plyground.web.analysis_board import AnalysisBoard
+from plyground.web.app import create_app
+from plyground.web.game_routes import game_routes
+from plyground.web.game_store import GameStore
+from plyground.web.kept_games import KeptGames
 from plyground.web.menu import Menu
-from plyground.web.routes import create_app
-from plyground.web.shelf import Shelf
+from plyground.web.reviews import Reviews
+from plyground.web.run_index import RunIndex
+from plyground.web.run_routes import run_routes
+from plyground.web.search_processes import SearchProcesses
+from plyground.web.searches import Searches
 
 _LOOPBACK = "127.0.0.1"
 _USUAL_RUNS = Path("runs")
-# A search in plain Python holds the GIL for this long each time that a request lets go of it.
+# Loading a long game, or drawing a report, holds the GIL for this long at a time.
 _SWITCH_SECONDS = 0.0005
 
 
@@ -29,25 +38,35 @@ class Server(uvicorn.Server):
     def __init__(self, runs: Path | None, games: Sequence[str], agents: Sequence[str]) -> None:
         if runs and not runs.is_dir():
             raise FileError(f"There is no folder {runs}.")
-        shelf = Shelf(runs or _USUAL_RUNS)
-        menu = Menu(shelf, games, agents)
+        index, self._processes = RunIndex(runs or _USUAL_RUNS), SearchProcesses()
+        menu = Menu(index, self._processes, games, agents)
         for rules in menu.games.values():  # So that no first move waits for the compiler.
             game = LiveGame.new(rules, None, 0)
             for move in game.state.legal_moves[:1]:
                 game.play(move)
-        self._games = Games(menu)
-        app = create_app(shelf, menu, self._games)
+        folder = private_folder()
+        self.token, self._store = access_token(folder), GameStore(folder / "games.sqlite")
+        kept, self._searches = KeptGames(self._store, menu), Searches()
+        board, self._reviews = AnalysisBoard(kept, menu, self._searches), Reviews(kept, menu)
+        routers = [
+            game_routes(menu, kept, board, self._reviews),
+            run_routes(index, menu, kept, board, self.token),
+        ]
+        if menu.needs_processes:  # From another thread, which hides Ctrl-C from it.
+            threading.Thread(target=self._processes.start_one).start()
+        app = create_app(routers, self.token)
         super().__init__(
             uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=1)
         )
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        threading.Thread(target=self._games.thinkers.stop).start()
+        threading.Thread(target=self._searches.stop).start()
         super().handle_exit(sig, frame)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         await super().shutdown(sockets)
-        self._games.thinkers.close()
+        for part in (self._reviews, self._searches, self._processes, self._store):
+            part.close()
 
 
 def listen(port: int) -> socket.socket:
@@ -68,7 +87,8 @@ def serve(
     """Serve until Ctrl-C."""
     with listen(port) as listener:
         server = Server(runs, games, agents)
-        address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
+        token = urllib.parse.quote(server.token, safe="")
+        address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/?token={token}"
         print(f"Plyground is at {address} Press Ctrl-C to stop.", flush=True)
         if browser:  # A text browser would not return until it is closed.
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

@@ -45,6 +45,8 @@ GAME.declaration = Declaration(
     ),
     notation="A move is its direction. The new tile 2@1,3 is a 2 in row 1, column 3.",
     page_module="2048",
+    page_fields=("rows",),
+    read_outcome=State2048.read_outcome,
     agents={
         "best": Best,
         "record": Record,

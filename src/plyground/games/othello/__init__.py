@@ -35,6 +35,7 @@ GAME.declaration = Declaration(
     ),
     notation="A move is a cell: its column a to h, then its row 1 to 8 from the top, as in f5.",
     page_module="othello",
+    page_fields=("rows",),
     agents={"best": OthelloBest, "heuristic": Heuristic, "gtp": Gtp},
     methods={"nnue": MethodOffer(FitNnue, "best")},
     solver=solve_othello,

@@ -40,6 +40,7 @@ GAME.declaration = Declaration(
         "B3>B4^A3 steps from B3 to B4 and builds on A3, and B3>B4# is a winning step."
     ),
     page_module="santorini",
+    page_fields=("rows", "heights"),
     agents={
         "best": SantoriniBest,
         "heuristic": SomeRules,

@@ -20,6 +20,7 @@ GAME.declaration = Declaration(
     ),
     notation="A move is a cell: its column a to c, then its row 1 to 3 from the top, as in b2.",
     page_module="tictactoe",
+    page_fields=("rows",),
     agents={"best": BestOfSmallGame, "perfect": PerfectPlay},
     symmetries=Symmetries(lambda state: state.observation(1), named_cells("123", "abc")),
     observe=TicTacToeState.observation,

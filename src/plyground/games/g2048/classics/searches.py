@@ -20,6 +20,7 @@ from plyground.games.g2048.search.effort import Effort, depth_by_size, depth_lim
 from plyground.games.g2048.search.expectimax import expectimax
 from plyground.games.g2048.search.kernel_agent import KernelAgent
 from plyground.games.g2048.search.minimax import minimax
+from plyground.rules.game import Game
 from plyground.rules.units import Unit
 
 _MINIMAX_DEPTH = 4
@@ -70,6 +71,9 @@ class Expectimax(BuiltinRecipe):
         "Past the first move, skip moves that look this much worse than the best; 0 for none.",
         (0, 10**9),
     )
+
+    def plays_size_of(self, game: Game) -> bool:
+        return game.board_size == str(DEFAULT_SIZE)
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
         if game.shape != DEFAULT_SIZE:

@@ -17,6 +17,7 @@ from plyground.games.g2048.search.agent import DEPTH_LIMITS, SearchingAgent
 from plyground.games.g2048.search.effort import Effort, depth_limit
 from plyground.games.g2048.search.expectimax import expectimax
 from plyground.games.g2048.search.kernel_agent import check_model_size
+from plyground.rules.game import Game
 from plyground.rules.units import POINTS_TO_COME
 
 _DEFAULT_DEPTH = 2
@@ -55,6 +56,9 @@ class NTuple(BuiltinRecipe):
         if self.model is None:
             return f"{super().identity} weights={shipped_identity(network_file.SHIPPED)}"
         return f"{super().identity} weights={model_identity(model_path(self.model))}"
+
+    def plays_size_of(self, game: Game) -> bool:
+        return super().plays_size_of(game) if self.model else game.board_size == str(DEFAULT_SIZE)
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
         network = self._network(game)

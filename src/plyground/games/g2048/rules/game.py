@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import re
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,7 @@ _STARTING_TILES = 2
 _NO_TARGET = 2**62
 _RANKS = bytes(range(MAX_RANK + 1))
 _SPAWN = re.compile(r"([24])@(\d{1,3}),(\d{1,3})")
+_TYPED_SPAWN = re.compile(r"\s*([24])[\s@,;:]+(\d{1,3})[\s,;]+(\d{1,3})\s*")
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,17 @@ class Game2048(Settings, Game):
     @functools.cached_property
     def shape(self) -> Size:
         return Size.parse(self.size) if self.size else DEFAULT_SIZE
+
+    @property
+    def board_size(self) -> str:
+        return str(self.shape)
+
+    def resized(self, size: str | None) -> Self:
+        return dataclasses.replace(self, size=size)
+
+    def covers(self, label: str) -> bool:
+        """Plain 2048 stands for every size."""
+        return str(self) in (label, None if self.size else label.partition(":")[0])
 
     def start(self) -> "State2048":
         """The empty board, which awaits its two tiles."""
@@ -201,7 +213,8 @@ class State2048:
 
     def objection(self, move: str) -> str:
         """Why a move that a person gave in an unfinished game is not legal."""
-        return "it would move no tile" if move in MOVES else f"the moves are {', '.join(MOVES)}"
+        known = move.strip().lower() in MOVES
+        return "it would move no tile" if known else f"the moves are {', '.join(MOVES)}"
 
     def outcomes(self) -> list[tuple[str, float]]:
         """Every tile that can appear next, with its probability."""
@@ -220,6 +233,20 @@ class State2048:
         rank = 2 if (bits & 0xFFFF_FFFF) * 2.0**-32 < self.game.four else 1
         cell = int(empty[(bits >> 32) * len(empty) >> 32])
         return spawn_text(cell, rank, self.game.shape.columns)
+
+    def read_outcome(self, typed: str) -> str:
+        """A new tile as people type it, written as in `outcomes`. Raises `IllegalMoveError`."""
+        found, size = _TYPED_SPAWN.fullmatch(typed), self.game.shape
+        tile, row, column = map(int, found.groups()) if found else (0, 0, 0)
+        if not found:
+            why = "a new tile is due. Give 2 or 4, its row and its column, as in 2@1,3"
+        elif not (1 <= row <= size.rows and 1 <= column <= size.columns):
+            why = f"the board is {size}"
+        elif self.ranks[(row - 1) * size.columns + column - 1]:
+            why = "that cell is taken"
+        else:
+            return f"{tile}@{row},{column}"
+        raise IllegalMoveError(f"{excerpt(typed)} is not legal: {why}.")
 
     def resolve(self, outcome: str) -> "State2048":
         """The state after a new tile, written as `outcomes` writes it."""

@@ -1,23 +1,26 @@
 """Agents at work for the server: each search has its own thread, a deadline and a way to stop."""
 
 import collections
+import math
 import threading
+import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from typing import TypeVar
 
 from plyground.api.hints import Adviser
+from plyground.rules.game import State
 from plyground.web.errors import Refusal
 
 _Answer = TypeVar("_Answer")
 MAX_SEARCHES = 8
-DEADLINE_SECONDS = 120.0  # Long enough to compile an agent on a slow machine.
+DEADLINE_SECONDS = 120.0
 _MOST_THREADS = 64  # With those that were stopped, but are compiling or in a user's code.
 _MOST_KEPT = 12
 _LOOK_SECONDS = 0.05
 
 
-class Thinkers:
+class Searches:
     """Advisers are kept between requests, since some take a while to build."""
 
     def __init__(self) -> None:
@@ -30,9 +33,11 @@ class Thinkers:
         game: str,
         role: Hashable,
         build: Callable[[], Adviser],
+        state: State,
         work: Callable[[Adviser], _Answer],
     ) -> _Answer | None:
-        """What `work` gives, or None if it was stopped."""
+        """What `work` gives, or None if it was stopped. Its clock starts when the adviser is ready
+        for `state`."""
         with self._lock:
             adviser = self._idle.pop((game, role), None)
         adviser = adviser or build()
@@ -43,10 +48,18 @@ class Thinkers:
             adviser.stop.clear()
             self._busy[adviser] = game
         answer: Future[_Answer | None] = Future()
-        arguments = adviser, (game, role), work, answer
-        threading.Thread(target=self._think, args=arguments, daemon=True).start()
+        deadline = math.inf
+
+        def timed_work(adviser: Adviser) -> _Answer | None:
+            nonlocal deadline
+            adviser.prepare(state)
+            deadline = time.monotonic() + DEADLINE_SECONDS
+            return None if adviser.stop else work(adviser)
+
+        arguments = adviser, (game, role), timed_work, answer
+        threading.Thread(target=self._search, args=arguments, daemon=True).start()
         # A user's agent may never look at its flag, so the request does not wait for its thread.
-        for _ in range(int(DEADLINE_SECONDS / _LOOK_SECONDS)):
+        while time.monotonic() < deadline:
             if wait([answer], _LOOK_SECONDS).done:
                 return answer.result()
             if adviser.stop:
@@ -72,7 +85,7 @@ class Thinkers:
         for adviser in advisers:
             adviser.close()
 
-    def _think(
+    def _search(
         self,
         adviser: Adviser,
         key: Hashable,
