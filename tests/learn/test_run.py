@@ -3,7 +3,7 @@ import pytest
 from plyground import catalog, load_game, train
 from plyground.core import folder
 from plyground.core.threads import StopFlag
-from plyground.learn.run import Plan, run_training
+from plyground.learn.run import TrainingPlan, run_training
 
 METHODS = [
     "evolve:population=20,generations=3",
@@ -16,7 +16,7 @@ METHODS = [
 def test_a_run_that_was_stopped_before_its_first_round_resumes(tmp_path, method):
     game, stop, out = load_game("2048"), StopFlag(), tmp_path / "stopped"
     name, settings, agent = catalog.find_method(game, method)
-    plan = Plan(game, name, settings.for_game(game), agent, out, 60, 0, 1)
+    plan = TrainingPlan(game, name, settings.for_game(game), agent, out, 60, 0, 1)
     stop.set()
     with folder.open_run(out, plan.settings, resume=False, overwrite=False) as log:
         assert not run_training(plan, log, stop, print).model.exists()

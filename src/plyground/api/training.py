@@ -14,14 +14,14 @@ from plyground.core.errors import SpecError
 from plyground.core.models import model_path
 from plyground.core.options import check_number
 from plyground.core.threads import StopFlag, interruptible
-from plyground.learn.run import MAX_GAMES, Plan, SpreadMethod, Training, run_training
+from plyground.learn.run import MAX_GAMES, SpreadMethod, Training, TrainingPlan, run_training
 
 DEFAULT_MINUTES = 10
 MAX_MINUTES = 10**6
 
 
 def train(
-    game: Any,
+    game: object,
     method: str,
     *,
     out: str | Path,
@@ -50,16 +50,14 @@ def train(
     seconds = 60 * (minutes or (math.inf if settings.ends else DEFAULT_MINUTES))
     seed, booking, stop = checked_seed(seed), Booking(jobs, executor, cluster), StopFlag()
     if booking.elsewhere and not isinstance(settings, SpreadMethod):
-        raise SpecError(
-            f"{name} trains on one machine. Only nnue and rollout take a cluster or an executor."
-        )
+        raise SpecError(f"{name} trains on one machine, so it takes no cluster and no executor.")
     start = getattr(settings, "model", None)
     if start and model_path(start).resolve() == (Path(out) / folder.MODEL).resolve():
         raise SpecError(f"{name} would replace the model that it starts from. Choose another out.")
 
     def work() -> Training:
         with booking.opened(stop) as venue:
-            plan = Plan(rules, name, settings, agent, Path(out), seconds, seed, *venue)
+            plan = TrainingPlan(rules, name, settings, agent, Path(out), seconds, seed, *venue)
             with folder.open_run(
                 plan.out, plan.settings, resume=resume, overwrite=overwrite, lines_count=False
             ) as log:

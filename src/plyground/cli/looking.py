@@ -44,8 +44,8 @@ def play(
         from plyground.cli import playing
 
         text = position_text(None if position is None else [position])
-        table = playing.Table(text, load, save, overwrite, seed, assist, hint_agent)
-        playing.play(plyground.load_game(game), agents or [], table)
+        flags = playing.PlayFlags(text, load, save, overwrite, seed, assist, hint_agent)
+        playing.play(plyground.load_game(game), agents or [], flags)
 
 
 @app.command()

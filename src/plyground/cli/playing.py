@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from plyground import catalog
 from plyground.api.hints import Adviser
@@ -24,7 +23,7 @@ from plyground.core.errors import (
 )
 from plyground.core.files import read_text_file, replaced, reporting
 from plyground.core.threads import StopFlag
-from plyground.rules.game import RESIGN
+from plyground.rules.game import RESIGN, Game
 
 HUMAN = "human"
 _MORE_KEYS = {"?": "hint", "backspace": "undo"}  # Where single keys make the moves.
@@ -34,7 +33,7 @@ _SECONDS_BETWEEN_SAVES = 1.0  # While only agents play, who may make thousands o
 
 
 @dataclass(frozen=True)
-class Table:
+class PlayFlags:
     """The flags of `play`. `position` is text."""
 
     position: str | None
@@ -46,8 +45,8 @@ class Table:
     adviser: str
 
 
-def play(rules: Any, specs: Sequence[str], table: Table) -> None:
-    game, own_files = _opened(rules, table)
+def play(rules: Game, specs: Sequence[str], flags: PlayFlags) -> None:
+    game, own_files = _opened(rules, flags)
     labels = _seating(game, specs)
     with ExitStack() as stack:
 
@@ -59,30 +58,30 @@ def play(rules: Any, specs: Sequence[str], table: Table) -> None:
         for seat in filter(None, seats):
             seat.prepare(game.state)
         keys = {**rules.declaration.keys, **_MORE_KEYS} if rules.declaration.keys else {}
-        sitting = _Sitting(TableTop(game, adviser(table.adviser), keys), seats, table, own_files)
-        if table.save:
-            sitting.claim(table.save)
-            stack.enter_context(before_termination(sitting.save_changes))
+        session = _Session(TableTop(game, adviser(flags.adviser), keys), seats, flags, own_files)
+        if flags.save:
+            session.claim(flags.save)
+            stack.enter_context(before_termination(session.save_changes))
         try:
-            sitting.run()
+            session.run()
         finally:
-            if table.save:
-                sitting.top.say(sitting.save(table.save))
+            if flags.save:
+                session.top.say(session.save(flags.save))
 
 
-def _opened(rules: Any, table: Table) -> tuple[LiveGame, set[Path]]:
+def _opened(rules: Game, flags: PlayFlags) -> tuple[LiveGame, set[Path]]:
     """The game, and the files that saving may replace. A line of a run's log is not one."""
-    if table.load is None:
-        if table.assist and table.position is None and rules.is_solo:
+    if flags.load is None:
+        if flags.assist and flags.position is None and rules.is_solo:
             raise SpecError("--assist needs the board as it stands. Give it with --position.")
-        return LiveGame.new(rules, table.position, table.seed, table.assist), set()
-    if table.position is not None:
+        return LiveGame.new(rules, flags.position, flags.seed, flags.assist), set()
+    if flags.position is not None:
         raise SpecError("Choose one of --position and --load.")
-    saved = read_saved_game(read_text_file(table.load), str(table.load))
-    saved.check_game(rules, table.load)
-    seed = saved.seed if table.seed is None else table.seed
-    saved = replace(saved, seed=seed, assist=saved.assist or table.assist)
-    return LiveGame.load(saved, [rules]), {table.load.resolve()} if saved.number is None else set()
+    saved = read_saved_game(read_text_file(flags.load), str(flags.load))
+    saved.check_game(rules, flags.load)
+    seed = saved.seed if flags.seed is None else flags.seed
+    saved = replace(saved, seed=seed, assist=saved.assist or flags.assist)
+    return LiveGame.load(saved, [rules]), {flags.load.resolve()} if saved.number is None else set()
 
 
 def _seating(game: LiveGame, specs: Sequence[str]) -> list[str]:
@@ -98,15 +97,15 @@ def _seating(game: LiveGame, specs: Sequence[str]) -> list[str]:
     return [HUMAN, *rivals][:count]
 
 
-class _Sitting:
+class _Session:
     def __init__(
-        self, top: TableTop, seats: Sequence[Adviser | None], table: Table, own_files: set[Path]
+        self, top: TableTop, seats: Sequence[Adviser | None], flags: PlayFlags, own_files: set[Path]
     ) -> None:
         self.top, self._game, self._seats = top, top.game, seats
-        self._overwrite, self._solo = table.overwrite, len(seats) == 1
+        self._overwrite, self._solo = flags.overwrite, len(seats) == 1
         self._own_files = own_files
         self._notes: list[str] = []
-        self._kept_in, self._kept, self._save_due = table.save, self._text(), 0.0
+        self._kept_in, self._kept, self._save_due = flags.save, self._text(), 0.0
 
     def run(self) -> None:
         game = self._game

@@ -22,6 +22,7 @@ from plyground.core.threads import StopFlag
 from plyground.learn.memory import MemoryTrainer, RememberWins
 from plyground.learn.run import MAX_GAMES
 from plyground.learn.table_games import Line, Position
+from plyground.rules.sequential import SequentialGame
 
 MAX_NUMBERS = 2**27  # In the inputs, and in the trees: one for each node and each different move.
 _PREFIX = "forest_"
@@ -35,7 +36,7 @@ class FitClassifier(RememberWins):
     leaves: int = option(2048, "The most leaves in a tree.", (2, 2**16))
     refit: int = option(10_000, "Games between fits.", (1, MAX_GAMES))
 
-    def trainer(self, game: Any, seed: int, jobs: int, stop: StopFlag) -> "_Trainer":
+    def trainer(self, game: SequentialGame, seed: int, jobs: int, stop: StopFlag) -> "_Trainer":
         return _Trainer(self, game, seed, jobs, stop)
 
 
@@ -43,7 +44,7 @@ class _Trainer(MemoryTrainer):
     method: FitClassifier
 
     def __init__(
-        self, method: FitClassifier, game: Any, seed: int, jobs: int, stop: StopFlag
+        self, method: FitClassifier, game: SequentialGame, seed: int, jobs: int, stop: StopFlag
     ) -> None:
         super().__init__(method, game, seed, stop)
         self._jobs = jobs

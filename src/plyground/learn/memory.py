@@ -17,6 +17,7 @@ from plyground.core.threads import StopFlag
 from plyground.learn import table_games
 from plyground.learn.run import MAX_GAMES, with_games
 from plyground.learn.table_games import Line, Position, TableTrainer
+from plyground.rules.sequential import SequentialGame
 
 _USUAL_LEARNING_GAMES = 30_000
 
@@ -46,15 +47,19 @@ class RememberWins(Settings):
         usual = min(self.random_games + _USUAL_LEARNING_GAMES, MAX_GAMES)
         return asked if asked.games or timed else replace(self, games=usual)
 
-    def for_game(self, game: Any) -> Self:
+    def for_game(self, game: SequentialGame) -> Self:
         return self
 
-    def trainer(self, game: Any, seed: int, jobs: int, stop: StopFlag) -> "MemoryTrainer":
+    def trainer(
+        self, game: SequentialGame, seed: int, jobs: int, stop: StopFlag
+    ) -> "MemoryTrainer":
         return MemoryTrainer(self, game, seed, stop)
 
 
 class MemoryTrainer(TableTrainer):
-    def __init__(self, method: RememberWins, game: Any, seed: int, stop: StopFlag) -> None:
+    def __init__(
+        self, method: RememberWins, game: SequentialGame, seed: int, stop: StopFlag
+    ) -> None:
         super().__init__(game, seed, method.positions, stop)
         self.method = method
 

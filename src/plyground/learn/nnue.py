@@ -17,10 +17,11 @@ from plyground.core.options import Settings, option
 from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag
 from plyground.learn import gradient
-from plyground.learn.crew import Crew
 from plyground.learn.nnue_fitting import Fitting
 from plyground.learn.nnue_games import Examples, SelfPlayer, joined
+from plyground.learn.parallel_games import ParallelGames
 from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, with_games
+from plyground.rules.two_player import BuiltinGame
 from plyground.rules.values import STAGES
 from plyground.search.nnue import MAX_WIDTH, design_of, network_of
 
@@ -29,7 +30,7 @@ _LATEST_SHARE = 0.8  # Of the positions kept after a round. So those of weak mod
 
 
 @dataclass(frozen=True)
-class FitNnue(Settings, SpreadMethod):
+class FitNnue(Settings, SpreadMethod[BuiltinGame]):
     """Fit a quantised network to its own searches and their results, for the agent best."""
 
     BUDGET: ClassVar = ("games", "nodes", "rate", "uses", "positions", "test_games")
@@ -50,22 +51,24 @@ class FitNnue(Settings, SpreadMethod):
     def budgeted(self, games: int | None, timed: bool) -> "FitNnue":
         return with_games(self, games)
 
-    def for_game(self, game: Any) -> "FitNnue":
+    def for_game(self, game: BuiltinGame) -> "FitNnue":
         gradient.check_installed()
         return self
 
-    def trainer_with(self, game: Any, seed: int, crew: Crew) -> "_Trainer":
-        return _Trainer(self, game, seed, crew)
+    def trainer_with(self, game: BuiltinGame, seed: int, workers: ParallelGames) -> "_Trainer":
+        return _Trainer(self, game, seed, workers)
 
 
 class _Trainer:
-    def __init__(self, method: FitNnue, game: Any, seed: int, crew: Crew) -> None:
+    def __init__(
+        self, method: FitNnue, game: BuiltinGame, seed: int, workers: ParallelGames
+    ) -> None:
         self._method, self._game, self._seed = method, game, seed
-        self._crew, self._stop, self._games = crew, crew.stop, 0
+        self._workers, self._stop, self._games = workers, workers.stop, 0
         inputs, first_seed = design_of(game).inputs, stream_seed(seed, 0, "weights")
         self._fitting = Fitting(inputs, method.width, method.rate, first_seed)
         self._model = self._fitting.quantised()
-        player = _player(game, 1, self._model, crew.stop)  # So that no clock counts compiling.
+        player = _player(game, 1, self._model, workers.stop)  # So that no clock counts compiling.
         player.points_against(player, 0)
         self._data = player.play_itself(0)[0].part(slice(0))
 
@@ -77,7 +80,7 @@ class _Trainer:
         method = self._method
         players = self._game, method.nodes, self._model
         seeds = self._seeds(method.round_games, "games")
-        played = self._crew.play(functools.partial(_play, *players), seeds)
+        played = self._workers.play(functools.partial(_play, *players), seeds)
         if self._stop:
             return
         fresh = joined(game for game, _ in played)
@@ -88,7 +91,7 @@ class _Trainer:
         fitting, seed = copy.copy(self._fitting), stream_seed(self._seed, self._games, "batches")
         fitting.fit(data, len(fresh.labels) * method.uses, seed, self._stop)
         candidate, pairs = fitting.quantised(), math.ceil(method.test_games / 2)
-        points = self._crew.play(
+        points = self._workers.play(
             functools.partial(_test, *players, candidate), self._seeds(pairs, "test")
         )
         if self._stop:  # Half a round would make the resumed run differ.
@@ -126,19 +129,24 @@ class _Trainer:
         return [stream_seed(self._seed, self._games, f"{purpose} {n}") for n in range(count)]
 
 
-def _player(game: Any, nodes: int, model: Arrays, stop: StopFlag) -> SelfPlayer:
+def _player(game: BuiltinGame, nodes: int, model: Arrays, stop: StopFlag) -> SelfPlayer:
     return SelfPlayer(game, network_of(game, model), nodes, stop)
 
 
 def _play(
-    game: Any, nodes: int, model: Arrays, seeds: Sequence[int], stop: StopFlag
+    game: BuiltinGame, nodes: int, model: Arrays, seeds: Sequence[int], stop: StopFlag
 ) -> list[tuple[Examples, int]]:
     player = _player(game, nodes, model, stop)
     return [player.play_itself(seed) for seed in seeds if not stop]
 
 
 def _test(
-    game: Any, nodes: int, model: Arrays, candidate: Arrays, seeds: Sequence[int], stop: StopFlag
+    game: BuiltinGame,
+    nodes: int,
+    model: Arrays,
+    candidate: Arrays,
+    seeds: Sequence[int],
+    stop: StopFlag,
 ) -> list[float]:
     new, last = (_player(game, nodes, each, stop) for each in (candidate, model))
     return [new.points_against(last, seed) for seed in seeds if not stop]

@@ -101,7 +101,7 @@ class SelfPlayer:
         self._search.counts[GAME] += 1
         self._guide.killers[:] = NO_MOVE
 
-    def _finish(self, board: Any, count: int) -> tuple[int, float]:
+    def _finish(self, board: TacticalBoard, count: int) -> tuple[int, float]:
         """Record any exact ending. Returns the count and the last label."""
         if self._solver is None or self._ending is None:
             return count, float(_result(board) > 0)
@@ -135,7 +135,7 @@ def _note(
     move: int,
     record: _Transcript,
     place: int,
-) -> Any:
+) -> TacticalBoard:
     """Record a position, and return the next."""
     planes, notes = network.inputs.planes_of(board), record.notes[place]
     for word in range(len(planes)):
@@ -179,7 +179,7 @@ def _random_move(board: TacticalBoard, streams: NDArray[np.uint64]) -> int:
 
 
 @inlined
-def _opening(board: TacticalBoard, streams: NDArray[np.uint64]) -> tuple[Any, int]:
+def _opening(board: TacticalBoard, streams: NDArray[np.uint64]) -> tuple[TacticalBoard, int]:
     least, most = _OPENING_MOVES
     length = least + below(draw(streams, 0), most - least + 1)
     for played in range(length):
@@ -198,7 +198,7 @@ def _play_itself(
     plies: int,
     streams: NDArray[np.uint64],
     record: _Transcript,
-) -> tuple[Any, int, int]:
+) -> tuple[TacticalBoard, int, int]:
     board, opened = _opening(board, streams)
     count = 0
     while opened + count < plies and not board.is_over():

@@ -7,15 +7,15 @@ from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from plyground.core import folder
 from plyground.core.errors import FileError, SpecError
 from plyground.core.models import Arrays, load_arrays, save_arrays
 from plyground.core.notebook import Tabular, flat
 from plyground.core.threads import StopFlag
-from plyground.learn.crew import Crew
-from plyground.rules.game import game_title
+from plyground.learn.parallel_games import ParallelGames
+from plyground.rules.game import Game, game_title
 
 MAX_GAMES = 10**15
 ROUND_SECONDS = 2.0
@@ -23,6 +23,7 @@ ROUND_SECONDS = 2.0
 FIRST_CHECKPOINT_SECONDS = 4.0
 CHECKPOINT_SECONDS = 50.0
 _KIND = "checkpoint"
+_Game = TypeVar("_Game", bound=Game)
 _Method = TypeVar("_Method")
 
 
@@ -67,21 +68,21 @@ class Method(Protocol):
     def budgeted(self, games: int | None, timed: bool) -> "Method":
         """The same settings, with the games that were asked for beside them."""
 
-    def for_game(self, game: Any) -> "Method":
+    def for_game(self, game: Game) -> "Method":
         """The same settings with every default made explicit. Raises `SpecError` on a misfit."""
 
-    def trainer(self, game: Any, seed: int, jobs: int, stop: StopFlag) -> Trainer:
+    def trainer(self, game: Game, seed: int, jobs: int, stop: StopFlag) -> Trainer:
         """A trainer whose kernels are compiled, so that no clock counts that."""
 
 
-class SpreadMethod(ABC):
+class SpreadMethod(ABC, Generic[_Game]):
     """A method whose games of a round are independent, so that any workers can play them."""
 
-    def trainer(self, game: Any, seed: int, jobs: int, stop: StopFlag) -> Trainer:
-        return self.trainer_with(game, seed, Crew(jobs, None, stop))
+    def trainer(self, game: _Game, seed: int, jobs: int, stop: StopFlag) -> Trainer:
+        return self.trainer_with(game, seed, ParallelGames(jobs, None, stop))
 
     @abstractmethod
-    def trainer_with(self, game: Any, seed: int, crew: Crew) -> Trainer: ...
+    def trainer_with(self, game: _Game, seed: int, workers: ParallelGames) -> Trainer: ...
 
 
 def with_games(method: _Method, games: int | None) -> _Method:
@@ -119,8 +120,8 @@ class Training(Tabular):
 
 
 @dataclass(frozen=True)
-class Plan:
-    game: Any
+class TrainingPlan:
+    game: Game
     name: str
     method: Method
     agent: str  # The name of the agent that plays its models.
@@ -146,12 +147,12 @@ class Plan:
 
 
 def run_training(
-    plan: Plan, log: folder.RunLog, stop: StopFlag, progress: Callable[[Training], None]
+    plan: TrainingPlan, log: folder.RunLog, stop: StopFlag, progress: Callable[[Training], None]
 ) -> Training:
     """Train until the time or the method's budget runs out or `stop` is set, then save."""
     if isinstance(plan.method, SpreadMethod):
-        crew = Crew(plan.jobs, plan.executor, stop)
-        trainer = plan.method.trainer_with(plan.game, plan.seed, crew)
+        workers = ParallelGames(plan.jobs, plan.executor, stop)
+        trainer = plan.method.trainer_with(plan.game, plan.seed, workers)
     else:
         trainer = plan.method.trainer(plan.game, plan.seed, plan.jobs, stop)
     where = str(plan.out)
@@ -188,7 +189,7 @@ def _budget(training: Training) -> dict[str, Any]:
     return {"games": training.games, "moves": training.moves, "seconds": round(training.seconds, 3)}
 
 
-def _save(plan: Plan, trainer: Trainer, log: folder.RunLog, now: Training) -> Training:
+def _save(plan: TrainingPlan, trainer: Trainer, log: folder.RunLog, now: Training) -> Training:
     fields = {"settings": plan.settings, "log_size": log.sync(), **_budget(now), **plan.rules}
     save_arrays(log.path.with_name(folder.CHECKPOINT), _KIND, fields, trainer.snapshot())
     # No seconds here: the same games then give the same model file, byte for byte.
@@ -199,7 +200,7 @@ def _save(plan: Plan, trainer: Trainer, log: folder.RunLog, now: Training) -> Tr
     return dataclasses.replace(now, model=log.path.with_name(folder.MODEL))
 
 
-def _restore(plan: Plan, trainer: Trainer, log: folder.RunLog) -> Training:
+def _restore(plan: TrainingPlan, trainer: Trainer, log: folder.RunLog) -> Training:
     path, model = log.path.with_name(folder.CHECKPOINT), log.path.with_name(folder.MODEL)
     if not path.exists():
         if model.exists():

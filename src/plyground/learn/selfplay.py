@@ -23,6 +23,7 @@ from plyground.core.threads import StopFlag
 from plyground.learn import table_games
 from plyground.learn.run import MAX_GAMES, with_games
 from plyground.learn.table_games import Line, Position, TableTrainer
+from plyground.rules.sequential import SequentialGame
 
 _DISCOUNT = 0.99  # So that a fast win and a slow loss are worth more.
 _TEST_GAMES = 100
@@ -47,15 +48,17 @@ class LearnBySelfPlay(Settings):
     def budgeted(self, games: int | None, timed: bool) -> Self:
         return with_games(self, games)
 
-    def for_game(self, game: Any) -> Self:
+    def for_game(self, game: SequentialGame) -> Self:
         return self
 
-    def trainer(self, game: Any, seed: int, jobs: int, stop: StopFlag) -> "_Trainer":
+    def trainer(self, game: SequentialGame, seed: int, jobs: int, stop: StopFlag) -> "_Trainer":
         return _Trainer(self, game, seed, stop)
 
 
 class _Trainer(TableTrainer):
-    def __init__(self, method: LearnBySelfPlay, game: Any, seed: int, stop: StopFlag) -> None:
+    def __init__(
+        self, method: LearnBySelfPlay, game: SequentialGame, seed: int, stop: StopFlag
+    ) -> None:
         super().__init__(game, seed, method.positions, stop)
         self._budget = method.games
         self._settled: dict[str, set[str]] = collections.defaultdict(set)

@@ -11,6 +11,7 @@ from plyground.agents.move_table import MoveTable
 from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag
 from plyground.learn.run import LimitError, Round
+from plyground.rules.sequential import SequentialGame, SequentialState
 from plyground.rules.two_player import USUAL_MAX_MOVES
 
 USUAL_POSITIONS, POSITION_LIMITS = 200_000, (1, 10_000_000)
@@ -24,7 +25,7 @@ class Position:
 
     __slots__ = ("children", "mover", "moves", "state", "text", "winner")
 
-    def __init__(self, state: Any, text: str) -> None:
+    def __init__(self, state: SequentialState, text: str) -> None:
         self.state, self.text, self.moves = state, text, state.legal_moves
         self.mover, self.winner = state.to_move, state.winner
         self.children: dict[str, Position] = {}
@@ -37,7 +38,7 @@ Line = list[tuple[Position, str]]
 class TableTrainer(ABC):
     """Plays one game after another, since each learns from the last. So it uses one worker."""
 
-    def __init__(self, game: Any, seed: int, positions: int, stop: StopFlag) -> None:
+    def __init__(self, game: SequentialGame, seed: int, positions: int, stop: StopFlag) -> None:
         self.table: MoveTable = {}
         self.games = 0
         self._game, self._seed, self._limit, self._stop = game, seed, positions, stop
@@ -90,7 +91,7 @@ class TableTrainer(ABC):
             position = position.children[move]
         return line, position
 
-    def _position(self, state: Any) -> Position:
+    def _position(self, state: SequentialState) -> Position:
         text = str(state)
         if text not in self._positions:
             self._positions[text] = Position(state, text)

@@ -35,10 +35,11 @@ from plyground.games.santorini.rollout.network import (
     network_of,
 )
 from plyground.learn import gradient
-from plyground.learn.crew import Crew
+from plyground.learn.parallel_games import ParallelGames
 from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, with_games
 from plyground.rules.board import MAX_LEGAL_MOVES
 from plyground.rules.openings import play_opening
+from plyground.rules.two_player import BuiltinGame
 from plyground.search.rollouts import Player
 
 _KEPT, _KEPT_HELD_OUT = 1_000_000, 20_000  # The latest positions.
@@ -50,7 +51,7 @@ _INPUT_ORDERS = np.hstack([np.zeros((8, 1), int), 1 + SYMMETRIES, 1 + CELLS + SY
 
 
 @dataclass(frozen=True)
-class Rollout(Settings, SpreadMethod):
+class Rollout(Settings, SpreadMethod[BuiltinGame]):
     """Fit a network to how often playouts win from each position, for the agent network."""
 
     BUDGET: ClassVar = ("games",)
@@ -75,26 +76,28 @@ class Rollout(Settings, SpreadMethod):
     def budgeted(self, games: int | None, timed: bool) -> "Rollout":
         return with_games(self, games)
 
-    def for_game(self, game: Any) -> "Rollout":
+    def for_game(self, game: BuiltinGame) -> "Rollout":
         gradient.check_installed()
         return self
 
-    def trainer_with(self, game: Any, seed: int, crew: Crew) -> "_Trainer":
-        return _Trainer(self, game, seed, crew)
+    def trainer_with(self, game: BuiltinGame, seed: int, workers: ParallelGames) -> "_Trainer":
+        return _Trainer(self, game, seed, workers)
 
 
 class _Trainer:
-    def __init__(self, method: Rollout, game: Any, seed: int, crew: Crew) -> None:
+    def __init__(
+        self, method: Rollout, game: BuiltinGame, seed: int, workers: ParallelGames
+    ) -> None:
         self._method, self._game, self._seed = method, game, seed
-        self._crew, self._stop, self._games = crew, crew.stop, 0
+        self._workers, self._stop, self._games = workers, workers.stop, 0
         self._descent = _new_descent(method, stream_seed(seed, 0, "weights"))
         nothing = Labelled(np.zeros((0, FIELDS), np.int64), np.zeros(0, np.float32))
         self._data = {"training": nothing, "held_out": nothing}
         # So that no clock counts compiling.
-        _label(replace(method, playouts=1), self._descent.weights, [0], crew.stop)
+        _label(replace(method, playouts=1), self._descent.weights, [0], workers.stop)
         self._rivals = {
-            "heuristic": Heuristic().build(game, crew.stop),
-            "random": RandomMoves().build(game, crew.stop),
+            "heuristic": Heuristic().build(game, workers.stop),
+            "random": RandomMoves().build(game, workers.stop),
         }
         self._player()
 
@@ -106,7 +109,7 @@ class _Trainer:
         numbers = range(self._games, self._games + self._method.round_games)
         seeds = [stream_seed(self._seed, number, "rollout") for number in numbers]
         label = functools.partial(_label, self._method, self._descent.weights)
-        games = self._crew.play(label, seeds)
+        games = self._workers.play(label, seeds)
         if self._stop:
             return
         held_out = [g for n, g in zip(numbers, games, strict=True) if n % _HELD_OUT_EVERY == 1]

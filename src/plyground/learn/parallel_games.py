@@ -16,7 +16,7 @@ _GAMES_A_TASK = 25
 
 
 @dataclass(frozen=True)
-class Crew:
+class ParallelGames:
     jobs: int
     executor: Executor | None
     stop: StopFlag
@@ -27,8 +27,8 @@ class Crew:
         """A result for each seed, in order, or none if it was stopped. `games` must pickle."""
         size = min(_GAMES_A_TASK, math.ceil(len(seeds) / self.jobs)) or 1
         parts = [seeds[first : first + size] for first in range(0, len(seeds), size)]
-        venue = nullcontext(self.executor) if self.executor else ThreadPoolExecutor(self.jobs)
-        with venue as pool, keeping(pool, games):
+        opened = nullcontext(self.executor) if self.executor else ThreadPoolExecutor(self.jobs)
+        with opened as pool, keeping(pool, games):
             tasks = [pool.submit(games, part, self.stop) for part in parts]
             for task in tasks:
                 while not (self.stop or task.done()):
