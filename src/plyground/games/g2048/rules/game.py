@@ -91,6 +91,8 @@ class Game2048(Settings, Game):
             array = np.asarray(cells)
         except ValueError:
             raise PositionError("The rows of the board are not all the same length.") from None
+        if array.dtype == np.uint8:
+            raise PositionError(notation.RANKS_ARE_NOT_TILES)
         if array.ndim not in (1, 2) or array.dtype.kind not in "iuf":
             raise PositionError(f"A board is rows of numbers, not {excerpt(cells)}.")
         return self.parse("/".join(" ".join(map(str, row)) for row in np.atleast_2d(array)))

@@ -6,16 +6,23 @@ Where text has two readings, both are tried, and it is refused if both give a bo
 import functools
 import itertools
 import json
+import math
 import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from plyground.core.errors import PositionError
 from plyground.games.g2048.rules.boards import Size, TypedBoard, board_of
-from plyground.games.g2048.rules.text_tables import board_lines, tables_in
+from plyground.games.g2048.rules.text_lines import board_lines, is_separators
+from plyground.games.g2048.rules.text_tables import tables_in
 
 MAX_BOARD_CHARACTERS = 2**21
 MAX_POSITIONS = 100_000
+RANKS_ARE_NOT_TILES = (
+    "An array of uint8 is what the Gymnasium environment observes: ranks, where 3 is the tile 8. "
+    "Convert it to tiles with np.where(observation, 2 ** observation.astype(int), 0). "
+    "If it holds tiles already, give array.astype(int)."
+)
 
 _Reading = TypeVar("_Reading")
 _SAVED_GAME = re.compile(r'\{\s*\\?"')
@@ -27,25 +34,56 @@ def read_board(text: str, expected: Size | None) -> TypedBoard:
         raise PositionError(f"A position may have at most {MAX_BOARD_CHARACTERS:,} characters.")
     if saved := _SAVED_GAME.search(text):
         return _read_saved_game(text[saved.start() : text.rfind("}") + 1], expected)
+    if "dtype=uint8" in text:
+        raise PositionError(RANKS_ARE_NOT_TILES)
     lines, titled = board_lines(text)
+    lines = _without_padding(lines, expected.rows) if expected else lines
     boards = _successes([functools.partial(board_of, rows, expected) for rows in tables_in(lines)])
     if len(set(boards)) > 1:
         raise PositionError(
             f"The board could be {boards[0].size} or {boards[1].size}, depending on what its "
             f"separators mean. Give the size, as in 2048:size={boards[1].size}."
         )
-    size, heights = boards[0].size, [len(block) for block in _blocks(lines)]
-    if not expected and len(heights) > 1 and set(heights) == {size.columns} and size.rows > 2:
+    if not expected and boards[0].size.rows != boards[0].size.columns:
+        _check_oblong(boards[0].size, lines, titled)
+    return boards[0]
+
+
+def _without_padding(lines: list[str], height: int) -> list[str]:
+    """Without a sheet's empty rows around the board, if it is clear which those are."""
+    rows = list(filter(None, lines))
+    filled = [place for place, row in enumerate(rows) if not is_separators(row)]
+    if len(rows) <= height or not filled:
+        return lines
+    firsts = range(max(filled[-1] + 1 - height, 0), min(filled[0], len(rows) - height) + 1)
+    return rows[firsts[0] :][:height] if len(firsts) == 1 else lines
+
+
+def _check_oblong(size: Size, lines: Sequence[str], titled: bool) -> None:
+    """Such boards are rare, so refuse one that could as well be something usual."""
+    heights, rows = [len(block) for block in _blocks(lines)], list(filter(None, lines))
+    advice = f"the size, as in 2048:size={size}."
+    if len(heights) > 1 and set(heights) == {size.columns} and size.rows > 2:
         raise PositionError(
             f"The text could be one {size} board or {len(heights)} square ones. "
-            f"Give one board, or the size, as in 2048:size={size}."
+            f"Give one board, or {advice}"
         )
-    if not expected and titled and size.rows != size.columns and not lines[0].strip(",;\t "):
+    side = math.isqrt(size.columns)
+    if len(rows) > 1 and side > 2 and side**2 == size.columns:
+        raise PositionError(
+            f"The text could be one {size} board or {size.rows} boards of {side}x{side}. "
+            f"Give one board, or {advice}"
+        )
+    if titled and is_separators(lines[0]):
         raise PositionError(
             f"The line of separators below the title could be a gap or a row of a {size} board. "
-            f"Remove it, or give the size, as in 2048:size={size}."
+            f"Remove it, or give {advice}"
         )
-    return boards[0]
+    if size.columns == 4 < len(rows) and sum(not is_separators(row) for row in rows) <= 4:
+        raise PositionError(
+            f"The lines of only separators could be gaps or rows of a {size} board. "
+            f"Write empty cells as 0, or give {advice}"
+        )
 
 
 def read_boards(text: str, expected: Size | None) -> list[TypedBoard]:
@@ -56,6 +94,8 @@ def read_boards(text: str, expected: Size | None) -> list[TypedBoard]:
         return _read_all(
             [text] if one_over_many_lines else list(filter(str.strip, texts)), expected
         )
+    if "dtype=uint8" in text:
+        raise PositionError(RANKS_ARE_NOT_TILES)
     blocks = _blocks(board_lines(text)[0])
     if not blocks:
         raise PositionError("The file holds no positions.")

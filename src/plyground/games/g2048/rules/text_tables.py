@@ -8,60 +8,23 @@ import re
 from collections.abc import Sequence
 
 from plyground.core.errors import PositionError, excerpt
-from plyground.games.g2048.rules.boards import EMPTY_MARKS, MAX_SIDE, rank_of
+from plyground.games.g2048.rules.boards import EMPTY_MARKS, MAX_SIDE
+from plyground.games.g2048.rules.text_lines import TOKEN
 
-Table = list[list[str]]
+CellTexts = list[list[str]]
 
 _SEPARATORS = ",\t;|/"  # Innermost first, after the space.
-_TOKEN = re.compile(r"[^\s,;|/\[\]]+")
 _SPACED_CELLS = re.compile(r"[^\s,;|/] +[^\s,;|/]")
 _TABBED_CELLS = re.compile(r"[^\s,;|/] *\t\s*[^\s,;|/]|\t\t")
 _FULL_LIST = re.compile(r"[^,;]++(?:[,;][^,;]++)*+[,;]?")
 _INNER_BRACKETS = re.compile(r"\[([^\[\]]*+)\]")
-_NUMPY_WRAPPING = re.compile(r"\b(?:np\.|numpy\.)?array(?=\()|, ?dtype=[\w.]+")
-_COMMENT = re.compile(r"#+(?:\s.*|[a-zA-Z]{4}.*)?|```\w*")
-_RULE_LINE = re.compile(r"(?=\+[-=]|(?=.*[+|]).*(?:--|==))[-=+|: ]+|(?=.*[─━])[ \u2500-\u257f]+")
-_PLAIN_CHARACTERS = str.maketrans("(){}│┃\xa0", "[][]|| ", "\"'\ufeff")
 
 
-def board_lines(text: str) -> tuple[list[str], bool]:
-    """The lines below any title, with blank ones as '', and whether there was a title.
-
-    Tabs stay, because they can mark empty cells.
-    """
-    plain = _NUMPY_WRAPPING.sub("", text).translate(_PLAIN_CHARACTERS)
-    lines = [line.strip(" ") for line in plain.splitlines()]
-    lines = [line for line in lines if not (_COMMENT.fullmatch(line) or _RULE_LINE.fullmatch(line))]
-    filled = [line for line in lines if line]
-    width = _cell_count(filled[-1]) if filled else 0
-    first = next((n for n, line in enumerate(lines) if line and not _is_title(line, width)), None)
-    return (filled, False) if first is None else (lines[first:], any(lines[:first]))
-
-
-def tables_in(lines: Sequence[str]) -> list[Table]:
+def tables_in(lines: Sequence[str]) -> list[CellTexts]:
     """Every table that the lines could mean, the likeliest first."""
     filled = [line for line in lines if line]
     bracketed = any("[" in line or "]" in line for line in filled)
     return _cut(_bracketed_rows("\n".join(filled)) if bracketed else filled)
-
-
-def _cell_count(line: str) -> int:
-    return max(len(_TOKEN.findall(line)), *(line.count(mark) + 1 for mark in ",;\t"))
-
-
-def _is_title(line: str, width: int) -> bool:
-    """A title or a heading row, as opposed to a row of `width` cells with a slip in it."""
-    tokens = _TOKEN.findall(line)
-    words = [token for token in tokens if token[0].isalpha()]
-    cells = [token for token in tokens if token[0].isdigit() or rank_of(token) is not None]
-    if not words or (len(words) > 1 and len(set(words)) == 1):  # `x x x x` is a row, mistyped.
-        return False
-    if not cells:
-        return len(words) > 1 or len(words[0]) > 3
-    # Words beside numbers: `Score: 1234`, or a sentence, which may be in one field of a sheet.
-    in_one_field = not re.search(r"[^\s,;|] *[,;|\t][\s,;|]*+[^\s,;|]", line)
-    unlike_a_row = len(tokens) != width or len(words) > len(cells)
-    return in_one_field and unlike_a_row and any(len(word) > 3 for word in words)
 
 
 def _bracketed_rows(text: str) -> list[str]:
@@ -83,7 +46,7 @@ def _bracketed_rows(text: str) -> list[str]:
     return [row.rstrip(",;") for row in rows] if all(map(_FULL_LIST.fullmatch, rows)) else rows
 
 
-def _cut(lines: list[str]) -> list[Table]:
+def _cut(lines: list[str]) -> list[CellTexts]:
     text = "\n".join(lines)
     present = [mark for mark in _SEPARATORS if mark in text]
     if _SPACED_CELLS.search(text):
@@ -98,8 +61,8 @@ def _cut(lines: list[str]) -> list[Table]:
     return _with_and_without_edges(rows, separator, text)
 
 
-def _cut_at_spaces(lines: list[str]) -> Table:
-    if any(re.search(r"\t *+\t", line) and _TOKEN.search(line) for line in lines):
+def _cut_at_spaces(lines: list[str]) -> CellTexts:
+    if any(re.search(r"\t *+\t", line) and TOKEN.search(line) for line in lines):
         raise PositionError("Spaces and doubled tabs are mixed. Use one separator between cells.")
     only_tabs = len(lines) == 1 and not re.search("[,;|/]", lines[0])
     rows = [row.split() for row in _rows(lines, "\t" if only_tabs else ",;|/")]
@@ -123,7 +86,7 @@ def _rows(lines: list[str], marks: str) -> list[str]:
     return list(itertools.chain.from_iterable(pieces))
 
 
-def _with_and_without_edges(rows: Table, separator: str, text: str) -> list[Table]:
+def _with_and_without_edges(rows: CellTexts, separator: str, text: str) -> list[CellTexts]:
     """A separator at the edge of a row marks an empty cell, or is only a border."""
     framed = separator in "|/" and all(len(row) > 2 and row[0] == row[-1] == "" for row in rows)
     inner = [row[framed : -1 if row[-1] == "" else None] for row in rows]
