@@ -48,7 +48,7 @@ class Menu:
     def needs_processes(self) -> bool:
         named = [offer.recipe for offers in self._named.values() for offer in offers.values()]
         in_threads = [rules.runs_in_threads for rules in self.games.values()]
-        return not (all(in_threads) and all(recipe.compiled for recipe in named))
+        return not (all(in_threads) and all(recipe.runs_in_threads for recipe in named))
 
     def entries(self) -> list[GameEntry]:
         runs = self._runs.runs()
@@ -101,7 +101,7 @@ class Menu:
         recipe = _with(offer.recipe, **choice.options)
         model = getattr(recipe, "model", None)
         stamp = file_stamp(model_path(model)) if model else ""
-        in_thread = recipe.compiled and rules.runs_in_threads
+        in_thread = recipe.runs_in_threads and rules.runs_in_threads
         return Entrant(choice.name, recipe if in_thread else self._processes.recipe(recipe)), stamp
 
     def _standing(self, rules: Game) -> dict[str, _Offer]:

@@ -69,7 +69,9 @@ class Reviews:
             for key in finished[:-_MOST_KEPT]:
                 del self._reviews[key]
         # A core is left for the moves that are played meanwhile.
-        jobs = min(max(worker_count(None) - 1, 1), _MOST_JOBS) if entrant.recipe.compiled else 1
+        jobs = (
+            min(max(worker_count(None) - 1, 1), _MOST_JOBS) if entrant.recipe.runs_in_threads else 1
+        )
         work = functools.partial(
             review_game,
             start,

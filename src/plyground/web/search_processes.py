@@ -138,7 +138,7 @@ class SearchProcesses:
 class _ProcessRecipe:
     recipe: Recipe
     processes: SearchProcesses
-    compiled = False
+    runs_in_threads = False
 
     @property
     def identity(self) -> str:
