@@ -2,11 +2,11 @@
 
 import { html, number, svg } from "./dom.js";
 
-const WIDTH = 340, HEIGHT = 190, LEFT = 50, RIGHT = 322, TOP = 10, BOTTOM = 154;
+const WIDTH = 340, HEIGHT = 190, LEFT = 54, RIGHT = 322, TOP = 10, BOTTOM = 154;
 const compact = (value) => value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 4 });
 
 export function chart({ measure, against, x, y }) {
-  const across = axis([0, ...x], LEFT, RIGHT), up = axis(y, BOTTOM, TOP);
+  const across = axis([0, ...x], LEFT, RIGHT, x.every(Number.isInteger) ? 1 : 0), up = axis(y, BOTTOM, TOP);
   const title = `${measure.replaceAll("_", " ")}: ${number(y.at(-1))}`;
   const text = (attributes, words) => svg("text", attributes, words);
   return html("figure", {}, html("figcaption", {}, title), svg(
@@ -22,10 +22,10 @@ export function chart({ measure, against, x, y }) {
 }
 
 // Round ticks that take in all the values, and the pixel of a value.
-function axis(values, from, to) {
+function axis(values, from, to, leastStep = 0) {
   const low = Math.min(...values), high = Math.max(...values), rough = (high - low || Math.abs(high) || 1) / 4;
   const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
+  const step = Math.max(power * [1, 2, 5, 10].find((factor) => factor * power >= rough), leastStep);
   const first = Math.floor(low / step), count = Math.max(Math.ceil(high / step) - first, 1);
   const ticks = Array.from({ length: count + 1 }, (_, place) => (first + place) * step);
   return { ticks, at: (value) => from + ((to - from) * (value / step - first)) / count };

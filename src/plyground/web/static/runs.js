@@ -1,74 +1,154 @@
-// The page of runs: learning curves that follow a run as it trains, games to replay, and reports.
+// The page of runs. It asks what is on the disk every two seconds, and shows only that.
 
 import { get, post } from "./api.js";
 import { chart } from "./chart.js";
-import { byId, fill, html, number, showFault } from "./dom.js";
+import { fill, html, plural } from "./dom.js";
+import { RunGames } from "./run_games.js";
 
-const REFRESH_MS = 2000, PAGE = 50;
-const tell = (fault) => showFault(fault.message);
+const REFRESH_MS = 2000;
+const KINDS_WITH_GAMES = ["evaluation", "match"];
+const BUDGETS = { games: "game", moves: "move", seconds: "second" };
+const address = (run) => `#/runs/${run.key}`;
 
-// Returns the function that leaves the page.
-export function showRuns(wanted, replay) {
-  const list = html("section", { class: "card" }), detail = html("section", { class: "card" });
-  const body = html("div", {});
-  let timer, left = false, listed = null, shown = null;
+// `key` names the run to show, or else the first is. Returns the function that leaves the page.
+export function showRuns(element, key, openGame) {
+  const page = new RunsPage(key, openGame);
+  fill(element, page.list, page.detail);
+  page.follow();
+  return () => page.leave();
+}
 
-  async function refresh() {
-    const runs = await get("runs"), run = runs.find(({ key }) => key === wanted) ?? runs[0];
-    if (left) return;
-    if (listed !== (listed = JSON.stringify(runs))) fill(list, html("h2", {}, "Runs"), runs.map((each) => link(each, run)));
-    if (!run) fill(detail, html("p", {}, "There are no runs here. Make one with --out runs/NAME, or name their folder: plyground serve --runs DIR"));
-    else if (run.key !== shown) {
-      const report = html("a", { href: `api/runs/${run.key}/report`, target: "_blank" }, "Open its report");
-      fill(detail, html("h3", {}, run.name), html("p", {}, `${run.game}: ${run.title}. `, report), body);
-      shown = wanted = run.key;
-      if (run.kind !== "training") await showGames(body, run.key, 0, replay);
-    }
-    if (run?.kind === "training") showCurves(body, await get(`runs/${run.key}`));
+class RunsPage {
+  #run = null; // As it was last seen.
+  #listed = null;
+  #drawnStamp = null;
+  #games = null;
+  #refusal = null; // Of the last game that was pressed.
+  #refreshes = Promise.resolve();
+  #timer = 0;
+  #left = false;
+
+  constructor(key, openGame) {
+    Object.assign(this, { key, openGame, chosen: Boolean(key) });
+    this.links = html("div", { class: "run-links" });
+    this.list = html("section", { class: "card", "aria-label": "Runs" }, html("h2", {}, "Runs"), this.links);
+    this.name = html("h3", { tabindex: -1 });
+    this.summary = html("span", {});
+    this.report = html("a", { target: "_blank", hidden: "" }, "Open its report");
+    this.problem = html("p", { class: "problem", role: "alert", hidden: "" });
+    this.body = html("div", { class: "run-body" });
+    const about = html("p", {}, this.summary, " ", this.report);
+    this.detail = html("section", { id: "run", class: "card" }, this.name, about, this.problem, this.body);
   }
 
-  const follow = () => refresh().catch(tell).then(() => left || (timer = setTimeout(follow, REFRESH_MS)));
-  fill(byId("runs"), list, detail);
-  byId("runs").hidden = false;
-  follow();
-  return () => {
-    left = true;
-    clearTimeout(timer);
-  };
+  async follow() {
+    await this.#refresh();
+    if (!this.#left) this.#timer = setTimeout(() => this.follow(), REFRESH_MS);
+  }
+
+  leave() {
+    this.#left = true;
+    clearTimeout(this.#timer);
+  }
+
+  // One at a time, so that an old answer never replaces a newer one. A failure is shown until a refresh succeeds.
+  #refresh(read = () => this.#read()) {
+    const settle = () => read().then(() => this.#complain(this.#refusal?.message), (fault) => this.#complain(fault.message));
+    return (this.#refreshes = this.#refreshes.then(settle));
+  }
+
+  async #read() {
+    const runs = await get("runs");
+    if (this.#left) return;
+    if (!this.key && runs.length) {
+      this.key = runs[0].key;
+      history.replaceState(history.state, "", address(runs[0]));
+    }
+    const run = runs.find(({ key }) => key === this.key);
+    this.#showList(runs);
+    this.#showHeading(run);
+    if (this.#refusal && !(this.#refusal.status === 400 || this.#refusal.status === 409)) this.#refusal = null;
+    if (this.#refusal && run?.stamp !== this.#refusal.stamp && !run?.running) this.#refusal = null;
+    if (run?.edition !== this.#run?.edition || !run) {
+      this.#games = this.#drawnStamp = null;
+      fill(this.body);
+    }
+    this.#run = run;
+    if (run) await this.#showBody();
+  }
+
+  #showList(runs) {
+    const rows = runs.map((run) => [address(run), run.name, `${run.kind}, ${run.game_name}${run.running ? ", running" : ""}`, run.key === this.key]);
+    if (this.#listed === (this.#listed = JSON.stringify(rows))) return;
+    const first = !this.links.firstChild, focused = this.links.contains(document.activeElement) && document.activeElement.hash;
+    const links = rows.map(([href, name, about, current]) => html(
+      "a",
+      { class: "run", href, "aria-current": current ? "page" : null },
+      html("p", {}, name),
+      html("p", { class: "quiet" }, about),
+    ));
+    fill(this.links, links.length ? links : html("p", { class: "quiet" }, "None yet."));
+    links.find((link) => link.hash === focused)?.focus({ preventScroll: true });
+    if (first) this.links.scrollTop = (this.links.querySelector("[aria-current]")?.offsetTop ?? 0) - this.links.clientHeight / 3;
+  }
+
+  #showHeading(run) {
+    const write = (element, text) => element.textContent === text || (element.textContent = text);
+    this.report.hidden = !run;
+    if (run) {
+      write(this.name, run.name);
+      write(this.summary, `${run.game_name}: ${run.title}.${run.running ? " It is still running." : ""}`);
+      this.report.href = run.report;
+    } else if (this.key) {
+      write(this.name, this.name.textContent || "No such run");
+      write(this.summary, "This run is not in the folder. It has been deleted or moved.");
+    } else {
+      write(this.summary, "A run is the folder that eval, match, train or tune writes. Make one with --out runs/NAME, and it appears here. For runs in another folder, use: plyground serve --runs DIR");
+    }
+    // The link that was pressed has been drawn anew, and on a phone the run lies below the list.
+    if (this.chosen) this.name.focus();
+    this.chosen = false;
+  }
+
+  async #showBody() {
+    const run = this.#run;
+    if (!KINDS_WITH_GAMES.includes(run.kind)) {
+      if (run.stamp !== this.#drawnStamp) showCurves(this.body, await get(`runs/${run.key}`));
+      this.#drawnStamp = run.stamp;
+      return;
+    }
+    const onQuery = () => ((this.#refusal = null), this.#refresh(async () => this.#run && this.#showBody()));
+    const games = (this.#games ??= new RunGames(run, onQuery, (index, edition) => this.#replay(index, edition)));
+    await games.follow(run);
+    if (!games.element.isConnected) fill(this.body, games.element);
+  }
+
+  // `edition` is that of the row that was pressed, so a row of an overwritten run opens no other game.
+  async #replay(index, edition) {
+    this.#refusal = null;
+    try {
+      const view = await post(`runs/${this.key}/games/${index}?edition=${edition}`);
+      if (!this.#left) this.openGame(view);
+    } catch ({ message, status }) {
+      await this.#refresh();
+      if (!this.#run) return;
+      this.#refusal = { message, status, stamp: this.#run.stamp };
+      this.#complain(message);
+      this.problem.scrollIntoView({ block: "nearest" });
+    }
+  }
+
+  #complain(message = "") {
+    if (this.problem.textContent !== message) this.problem.textContent = message;
+    this.problem.hidden = !message;
+  }
 }
 
-function link(run, current) {
-  const attributes = { class: "run", href: `#/runs/${run.key}`, "aria-current": run === current ? "page" : null };
-  return html("a", attributes, html("p", {}, run.name), html("p", { class: "quiet" }, `${run.kind}, ${run.game}`));
-}
-
-function showCurves(body, { curves, latest: { games = 0, moves = 0, seconds = 0 } }) {
-  const budget = `${number(games)} games, ${number(moves)} moves, ${number(Math.round(seconds))} seconds.`;
-  fill(body, html("p", { id: "budget", class: "quiet" }, budget), html("div", { class: "charts" }, curves.map(chart)));
-}
-
-async function showGames(body, key, first, replay) {
-  const { games, more } = await get(`runs/${key}/games?first=${first}`);
-  const turn = (title, to) => html("button", { onclick: () => showGames(body, key, to, replay).catch(tell) }, title);
-  const row = (game) => html(
-    "tr",
-    {},
-    html("td", {}, html("button", { onclick: () => post(`runs/${key}/games/${game.index}`).then(replay, tell) }, `Game ${game.number}`)),
-    [game.players.join(" against "), game.result].map((text) => html("td", {}, text)),
-    html("td", { class: "number" }, number(game.moves)),
-  );
-  const headings = ["Replay", "Players", "Result", "Moves"].map((text, place) => html("th", { class: place === 3 ? "number" : null }, text));
-  const place = html("input", { type: "number", min: 0, max: 10 ** 8, value: first, required: "" });
-  const onsubmit = (event) => (event.preventDefault(), showGames(body, key, place.valueAsNumber, replay).catch(tell));
+function showCurves(body, { curves, latest }) {
+  const spent = Object.keys(BUDGETS).filter((key) => key in latest).map((key) => plural(Math.round(latest[key]), BUDGETS[key]));
   fill(
     body,
-    (first || more) && html(
-      "div",
-      { class: "row" },
-      first && turn("Earlier", Math.max(first - PAGE, 0)),
-      more && turn("Later", first + PAGE),
-      html("form", { class: "row", onsubmit }, html("label", {}, "Skip", place), html("button", {}, "Go")),
-    ),
-    html("table", {}, html("tr", {}, headings), games.map(row)),
+    spent.length && html("p", { id: "budget", class: "quiet" }, `${spent.join(", ")}.`),
+    curves.length ? html("div", { class: "charts" }, curves.map(chart)) : html("p", {}, "It has no curve yet."),
   );
 }

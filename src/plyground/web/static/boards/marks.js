@@ -1,60 +1,41 @@
-// Tic-tac-toe and Othello, in which a move is a cell.
+// A board on which a move is a cell, and each cell holds at most one piece.
 
 import { html } from "../dom.js";
 import { Grid } from "./grid.js";
 
-class Marks extends Grid {
-  constructor(entry, play, paint, side, marks) {
-    super(entry.kind, "12345678".slice(0, side), "abcdefgh".slice(0, side), paint);
-    Object.assign(this, { play, marks, players: entry.players, legal: [], owners: null });
+export class Marks extends Grid {
+  #owners = null;
+
+  // `marks` has a letter for each player's pieces, or is empty.
+  constructor(entry, host, nameRows, marks) {
+    super(entry.kind, nameRows, host);
+    Object.assign(this, { marks, players: entry.players });
   }
 
-  advice() {
-    return "";
-  }
-
+  // An illegal move is sent too, so that the rules say what is wrong with it.
   choose(name) {
-    if (this.legal.includes(name)) this.play(name);
+    this.host.play(name);
+  }
+
+  isCaptioned() {
+    return true;
   }
 
   show(view, { hint, active, editing }) {
-    const owners = view.rows.flat(), before = this.owners ?? owners;
-    Object.assign(this, { editing, owners, legal: active ? view.legal : [] });
+    const owners = view.rows.flat(), before = this.#owners ?? owners;
+    this.editing = editing;
+    this.#owners = owners;
     this.names.forEach((name, cell) => {
       const owner = owners[cell], changed = owner === before[cell] ? "" : "changed";
       this.drawCell(cell, {
         content: owner && html("span", { class: `piece player-${owner} ${changed}` }, this.marks[owner - 1]),
         words: [owner ? this.players[owner - 1] : "empty"],
-        open: this.legal.includes(name),
-        value: hint?.moves.find(({ move }) => move === name),
+        caption: this.isCaptioned(cell) && name,
+        open: active && view.legal.includes(name),
+        value: hint?.moves.find(({ move }) => move === name)?.text,
         best: hint?.best === name,
         last: view.last[0] === name,
       });
     });
-  }
-}
-
-export class TicTacToeBoard extends Marks {
-  constructor(entry, play, paint) {
-    super(entry, play, paint, 3, "XO");
-  }
-}
-
-export class OthelloBoard extends Marks {
-  constructor(entry, play, paint) {
-    super(entry, play, paint, 8, "");
-    const onclick = () => (play("pass"), this.focus());
-    this.pass = html("button", { class: "pass main", onclick }, "No move: pass");
-    this.element.append(this.pass);
-  }
-
-  advice(view) {
-    return view.last[0] === "pass" ? "The other side passed." : "";
-  }
-
-  show(view, options) {
-    super.show(view, options);
-    this.pass.hidden = !this.legal.includes("pass") || view.ply < view.length;
-    if (!this.pass.hidden && this.cells.includes(document.activeElement)) this.pass.focus();
   }
 }

@@ -7,7 +7,8 @@ const COLOURS = [
 ];
 const DARK_TEXT = new Set([0, 1, 2, 3, 4, 6, 7, 8, 9]);
 const SLIDING = 0.5; // The share of an animation before tiles merge and appear.
-const LEAST_TEXT_PIXELS = 17;
+const LEAST_TEXT_PIXELS = 17, LEAST_PATH_FONT_PIXELS = 12;
+export const READABLE_CELL_PIXELS = 40; // In such a cell, a path's number fits beside the tile's.
 
 // Where each tile travels. This is only for the eye: the board that results is the server's.
 export function motionsOf(rows, move) {
@@ -91,7 +92,8 @@ function popping({ motions, progress }, newTile) {
 
 // A chain, path or formation runs through the cells' corners, clear of their numbers. Only neighbours are joined.
 function drawPath(pen, centres, cell) {
-  const points = centres.map(([x, y]) => [x - cell * 0.39, y - cell * 0.39]);
+  const font = Math.max(cell * 0.13, LEAST_PATH_FONT_PIXELS), radius = font * 0.68, numbered = cell >= READABLE_CELL_PIXELS;
+  const shift = numbered ? cell / 2 - radius * 0.8 : cell * 0.39, points = centres.map(([x, y]) => [x - shift, y - shift]);
   Object.assign(pen, { strokeStyle: "#0b57d0", lineWidth: Math.max(cell * 0.025, 1), lineJoin: "round" });
   pen.beginPath();
   for (const [place, [x, y]] of points.entries()) {
@@ -100,13 +102,14 @@ function drawPath(pen, centres, cell) {
     else pen.moveTo(x, y);
   }
   pen.stroke();
-  pen.font = `700 ${cell * 0.12}px system-ui, sans-serif`;
-  for (const [place, point] of cell < 3 * LEAST_TEXT_PIXELS ? [] : points.entries()) {
+  pen.font = `700 ${font}px system-ui, sans-serif`;
+  for (const [place, [x, y]] of numbered ? points.entries() : []) {
+    const width = Math.max(2 * radius, pen.measureText(place + 1).width + radius / 2);
     pen.beginPath();
-    pen.arc(...point, cell * 0.1, 0, 2 * Math.PI);
+    pen.roundRect(x - radius, y - radius, width, 2 * radius, radius);
     pen.fillStyle = "#0b57d0";
     pen.fill();
     pen.fillStyle = "#fff";
-    pen.fillText(place + 1, ...point);
+    pen.fillText(place + 1, x - radius + width / 2, y + font * 0.05);
   }
 }
