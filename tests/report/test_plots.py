@@ -11,6 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
 import plyground
+from plyground.api.runs import Curve
 from plyground.report import fonts, plots
 from plyground.report.canvas import PAGE, PHONE
 from plyground.report.labels import short_labels, words_of, wrapped
@@ -88,3 +89,12 @@ def test_with_no_such_font_the_png_and_pdf_get_numbers_and_a_key(tmp_path, monke
     found = drawn_without_boxes(tmp_path)
     assert "[1] for 日本語, [2] for 得点" in found.warnings[0]
     assert found.warnings[0] in found.report.read_text("utf-8")
+
+
+def test_axes_have_two_numbers_or_more_and_none_that_cannot_be():
+    lengths = plots.histograms("Plies", {"a": np.array([1, 9])}, PHONE, "").axes[0]
+    low, high = lengths.get_xlim()
+    assert sum(low <= tick <= high for tick in lengths.get_xticks()) >= 2
+    never = {"a": [Curve("capped", "games", [1, 2], [0, 0])]}
+    capped = plots.learning_curves(never, PHONE, "").axes[0]
+    assert [tick for tick in capped.get_yticks() if capped.get_ylim()[0] <= tick < 0] == []

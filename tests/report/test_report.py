@@ -7,10 +7,13 @@ from pathlib import Path
 
 import pytest
 from commands import data, run
+from two_player import NIM
 
 import plyground
 from plyground import FileError, write_report
+from plyground.api.runs import Run
 from plyground.games.g2048.rules.milestones import milestones
+from plyground.report.sections import sections
 
 FORMATS = Path(__file__).parents[1] / "formats" / "v1"
 LABEL = "=<b>$\\x$"
@@ -95,3 +98,9 @@ def test_a_file_beside_an_earlier_report_is_replaced_only_if_it_was_the_reports(
         assert (
             list(write_report(FORMATS / "match", out=tmp_path, csv=wanted).csv) == [sheet] * wanted
         )
+
+
+def test_a_users_game_goes_by_its_class(tmp_path):
+    plyground.match(NIM, "random", "random", games=2, jobs=1, out=tmp_path / "run")
+    (section,) = sections({"run": Run(tmp_path / "run")})
+    assert section.tables[0].caption.startswith("run (Nim): ")

@@ -17,6 +17,7 @@ from plyground.arena.matches import schedule as referee
 from plyground.arena.matches.elo import Sprt
 from plyground.core import folder
 from plyground.core.errors import FileError, PlygroundError, printable
+from plyground.rules.game import game_title
 
 TRAINING, EVALUATION, MATCH = "training", evaluation.KIND, referee.KIND
 BUDGETS = ("games", "moves", "seconds")
@@ -44,7 +45,7 @@ class Run:
         if self.kind not in (TRAINING, EVALUATION, MATCH):
             raise FileError(f"{path} holds a run of a kind that this release does not know.")
         self.game = printable(self.settings.get("game"))
-        self.game_name = printable(self.settings.get("game_name", self.game))
+        self.game_name = game_title(self.game)
         with self.reading():
             is_training = self.kind == TRAINING
             self.title = printable(

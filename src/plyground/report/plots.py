@@ -45,7 +45,7 @@ def histograms(
         step = math.ceil((high - low + 1) / count)
         step += step % 2 if step > 1 else 0
         bins = low - 0.5 + step * np.arange((high - low) // step + 2)
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=min(high - low + 1, 3)))
     for (label, values), style in zip(samples.items(), series_styles(), strict=False):
         shares = np.histogram(np.maximum(values, low), bins)[0] / len(values)
         colour, dashes = style["color"], style["linestyle"]
@@ -139,6 +139,9 @@ def learning_curves(runs: Mapping[str, Sequence[Curve]], paper: Paper, remark: s
         for curve in curves:
             axes, every = panels[curve.measure, curve.against], max(len(curve.x) // 8, 1)
             canvas.series[label] = axes.plot(curve.x, curve.y, markevery=every, **style)[0]
+    for axes in canvas.panels:
+        if not np.any(axes.dataLim.intervaly):  # Or a count that stays 0 gets ticks below 0.
+            axes.set_ylim(-0.05, 1)
     return canvas.arrange(paper, remark)
 
 
