@@ -4,6 +4,7 @@ from plyground.api.game_tree import CHANCE
 from plyground.api.live import must_pass
 from plyground.core.errors import printable
 from plyground.web import move_list
+from plyground.web.dice import rolls_dice
 from plyground.web.kept_games import KeptGame
 from plyground.web.positions import board_fields, position_view
 from plyground.web.replies import GameView
@@ -38,6 +39,7 @@ def game_view(game: KeptGame, menu_name: str) -> GameView:
         awaits_tile=live.awaits_tile,
         last=live.last_steps,
         outcomes=[tree.steps[node] for node in since_move if tree.movers[node] == CHANCE],
+        has_dice=not live.rules.declaration.page_fields and rolls_dice(live.rules),
         passed=before is not None and must_pass(before),
         must_pass=must_pass(live.state),
         before=board_fields(before)["rows"] if before and live.rules.has_tiles else None,

@@ -91,6 +91,7 @@ class GameView(PositionView):
     awaits_tile: bool
     last: list[str]
     outcomes: list[str]
+    has_dice: bool
     passed: bool
     must_pass: bool
     before: list[list[int]] | None

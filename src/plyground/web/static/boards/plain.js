@@ -72,7 +72,7 @@ export class Board {
       if (focused) this.focus();
     }
     this.#grid?.show(view, options);
-    if (this.legend.firstChild || !view.grid?.owners.flat().some(Boolean)) return;
+    if (this.legend.firstChild || this.entry.players.length < 2 || !view.grid?.owners.flat().some(Boolean)) return;
     fill(this.legend, this.entry.players.flatMap((name, side) => [html("span", { class: `swatch player-${side + 1}` }), name]));
   }
 

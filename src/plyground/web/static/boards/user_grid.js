@@ -56,8 +56,8 @@ export class UserGrid extends Grid {
       const moves = (pressedOn.get(cell) ?? []).map(({ move }) => move);
       const shown = presses === "columns" && row > 0 ? [] : moves; // A column's dot and value stand at its top.
       this.drawCell(cell, {
-        content: text && this.#piece(text, owner),
-        words: [text || "empty", owner && this.players[owner - 1], presses !== "pairs" && moves.length && `move ${moves[0]}`],
+        content: (text || owner) && this.#piece(text, owner),
+        words: [text || (owner ? "piece" : "empty"), this.players.length > 1 && this.players[owner - 1], presses !== "pairs" && moves.length && `move ${moves[0]}`],
         caption: captioned && shown[0]?.length <= LONGEST_CAPTION && shown[0],
         open: active && moves.length > 0,
         dotted: active && shown.length > 0,
@@ -73,7 +73,7 @@ export class UserGrid extends Grid {
 
   #piece(text, owner) {
     const piece = html("span", { class: owner ? `piece player-${owner}` : "piece" }, text);
-    piece.style.setProperty("--letters", [...text].length);
+    piece.style.setProperty("--letters", [...text].length || 1);
     return piece;
   }
 
