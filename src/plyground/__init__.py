@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from plyground.agents.alphabeta import AlphaBeta
     from plyground.api.evaluating import evaluate
     from plyground.api.hints import Hint, MoveHint, hint
-    from plyground.api.learners import pettingzoo_env, policy_agent
+    from plyground.api.learners import gymnasium_env, pettingzoo_env, policy_agent
     from plyground.api.lookup import describe, load_agent, load_game, load_state
     from plyground.api.matches import match
     from plyground.api.records import load_records, replay
@@ -86,6 +86,7 @@ __all__ = [
     "check_game",
     "describe",
     "evaluate",
+    "gymnasium_env",
     "hint",
     "load_agent",
     "load_game",
@@ -107,7 +108,7 @@ _HOMES = {
     "agents.alphabeta": ("AlphaBeta",),
     "api.evaluating": ("evaluate",),
     "api.hints": ("Hint", "MoveHint", "hint"),
-    "api.learners": ("pettingzoo_env", "policy_agent"),
+    "api.learners": ("gymnasium_env", "pettingzoo_env", "policy_agent"),
     "api.lookup": ("describe", "load_agent", "load_game", "load_state"),
     "api.matches": ("match",),
     "api.records": ("load_records", "replay"),

@@ -14,10 +14,11 @@ FOUR = "openspiel:name=connect_four"
 def suits(kind):
     return (
         kind.default_loadable
-        and kind.chance_mode == kind.ChanceMode.DETERMINISTIC
+        and kind.short_name != "morpion_solitaire"
+        and kind.chance_mode != kind.ChanceMode.SAMPLED_STOCHASTIC
         and kind.dynamics == kind.Dynamics.SEQUENTIAL
         and kind.information == kind.Information.PERFECT_INFORMATION
-        and kind.min_num_players <= 2 <= kind.max_num_players
+        and kind.min_num_players <= 2
     )
 
 
@@ -27,14 +28,33 @@ def test_every_suitable_game_plays_and_its_positions_read_back(name):
     state = game.start()
     assert game.parse(str(state)) == state
     for _ in range(150):
-        if not state.over:
+        if state.awaits_chance:
+            state = state.resolve(state.outcome(luck.getrandbits(64)))
+        elif not state.over:
             assert len(state.legal_moves) == len(state.original.legal_actions())
             state = state.play(luck.choice(state.legal_moves))
     for copy in (game.parse(str(state)), pickle.loads(pickle.dumps(state))):
         assert (copy, copy.original.history()) == (state, state.original.history())
-    if state.over:
+    assert str(state.plain_board().state) == str(state)
+    if game.is_solo:
+        assert [state.score] == state.original.returns()
+    elif state.over:
         one, two = state.original.returns()
         assert state.winner == (None if one == two else 1 if one > two else 2)
+
+
+def test_no_player_chooses_the_first_row_of_chess960():
+    game = plyground.load_game("openspiel:name=chess,chess960=true")
+    start = game.start()
+    assert (game.has_chance, start.legal_moves, len(start.outcomes())) == (True, (), 960)
+    assert len(plyground.load_state(game).legal_moves) in range(18, 22)
+    assert not plyground.load_game("openspiel:name=chess").has_chance
+
+
+def test_a_variants_label_keeps_its_options_and_names_it_again():
+    game = plyground.load_game("openspiel:name=pig,winscore=10,players=2,piglet=TRUE")
+    assert (str(game), game.family) == ("openspiel:name=pig,piglet=True,winscore=10", "openspiel")
+    assert plyground.load_game(str(game)) == game != plyground.load_game("openspiel:name=pig")
 
 
 def test_the_commands_work_on_its_games():
@@ -59,7 +79,9 @@ def test_its_bots_enter_a_match(game, tmp_path):
     [
         ("", "name=connect_four"),
         ("name=conect_four", "name=connect_four"),
-        ("name=backgammon", "chance"),
+        ("name=stones_and_gems", "lists no outcomes"),
+        ("name=pig,players=3", "one or two players"),
+        ("name=morpion_solitaire", "crashes"),
         ("name=phantom_ttt", "hides"),
         ("name=matrix_rps", "turns"),
         ("name=hex,board_size=big", "board_size must be"),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from dice_and_puzzles import PIG
 from pettingzoo.test import api_test, seed_test
 from two_player import NIM
 
@@ -53,6 +54,23 @@ def test_every_game_passes_pettingzoos_own_tests_and_keeps_to_the_rules(game):
         state = state if over else state.play(agent.choose(state))
     lead = {1: 1, 2: -1, None: 0}[state.winner]
     assert rewards == {"player_1": lead, "player_2": -lead}
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("game", [PIG, "openspiel:name=backgammon"], ids=["pig", "backgammon"])
+def test_chance_acts_inside_a_step_and_follows_the_seed(game):
+    env = plyground.pettingzoo_env(game, max_moves=40)
+    api_test(env, num_cycles=50)
+
+    def positions(seed):
+        env.reset(seed=seed)
+        for _ in env.agent_iter():
+            seen, _, over, cut, _ = env.last()
+            assert over or cut or seen["action_mask"].any()
+            yield env.position
+            env.step(None if over or cut else np.flatnonzero(seen["action_mask"])[-1])
+
+    assert list(positions(1)) == list(positions(1)) != list(positions(2))
 
 
 def test_actions_and_planes_stay_as_trained_policies_know_them():

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from dice_and_puzzles import PIG
 from two_player import NIM, SMALL_NIM, Again, Endless, outcome, random_game
 
 from plyground import FileError, SpecError, hint, load_agent, load_state, match, train
@@ -111,3 +112,11 @@ def test_a_damaged_model_is_refused(method, name, tmp_path):
     save_arrays(training.model, "model", fields, arrays | {name: arrays[name][1:].copy()})
     with pytest.raises(FileError, match="damaged"):
         load_agent("tictactoe", training.agent)
+
+
+def test_memory_learns_a_game_with_chance_and_selfplay_says_that_it_cannot(tmp_path):
+    train(PIG, "memory:random_games=400", games=400, out=tmp_path / "memory")
+    moves = hint(PIG, "roll 6", f"memory:model={tmp_path / 'memory'}").moves
+    assert [move.value > 0 for move in moves] == [True, True]
+    with pytest.raises(SpecError, match="chance"):
+        train(PIG, "selfplay", out=tmp_path / "selfplay")

@@ -14,6 +14,9 @@ from plyground.adapters.openspiel import SpielGame
 from plyground.agents.agent import Agent
 from plyground.core.errors import GameError, IllegalMoveError, excerpt
 from plyground.core.seeding import Stream
+from plyground.rules.chance import ChanceState
+from plyground.rules.game import settle
+from plyground.rules.sequential import SequentialState
 from plyground.rules.two_player import USUAL_MAX_MOVES
 from plyground.rules.user.text import fields_of
 
@@ -103,6 +106,7 @@ class _Fields(Encoding):
 
     def __init__(self, game: Any) -> None:
         states, whole = _survey(game)
+        states = [state for state in states if not state.awaits_chance]
         known = sorted({move for state in states for move in state.legal_moves})
         spare = 0 if whole else 2 * max(len(state.legal_moves) for state in states)
         super().__init__([*known, *[""] * spare])
@@ -130,17 +134,14 @@ class _Fields(Encoding):
         return known | dict(enumerate(unknown, self._known))
 
     def _values(self, state: Any, player: int) -> list[float]:
-        own = getattr(state.original, "observation", None)
-        return list(
-            _numbers(own(player) if callable(own) else [*fields_of(state.original).values()])
-        )
+        return list(_numbers(state.plain_board().observation(player)))
 
 
 def _survey(game: Any) -> tuple[list[Any], bool]:
     """Positions, and whether they are all: the first ones, and then those of random games."""
     states, seen = [game.start()], {game.start()}
     for state in states:
-        fresh = dict.fromkeys(map(state.play, state.legal_moves))
+        fresh = dict.fromkeys(_following(state))
         states += [after for after in fresh if after not in seen]
         seen.update(fresh)
         if len(states) > _SURVEYED:
@@ -149,11 +150,19 @@ def _survey(game: Any) -> tuple[list[Any], bool]:
         return states, True
     stream = Stream(0)
     while len(states) < 2 * _SURVEYED:
-        state = game.start()
+        state = settle(game.start(), stream)
+        states += [state] * game.has_chance  # Without chance, it is the first of all.
         for _ in range(USUAL_MAX_MOVES):
             if moves := state.legal_moves:
-                states.append(state := state.play(moves[stream.below(len(moves))]))
+                state = settle(state.play(moves[stream.below(len(moves))]), stream)
+                states.append(state)
     return states, False
+
+
+def _following(state: SequentialState) -> Iterator[SequentialState]:
+    if isinstance(state, ChanceState) and state.awaits_chance:
+        return (state.resolve(outcome) for outcome, _ in state.outcomes())
+    return map(state.play, state.legal_moves)
 
 
 def _numbers(value: Any) -> Iterator[float]:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from plyground.adapters.openspiel import SpielGame, load_pyspiel
 from plyground.agents.agent import Agent, Preparing
 from plyground.agents.builtin import BuiltinRecipe
+from plyground.core.errors import SpecError
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
 from plyground.rules.two_player import check_unfinished
@@ -39,6 +40,9 @@ class _BotAgent(Preparing):
         self._settings, self._game = settings, game
         self._twin = game.declaration.openspiel
         self._theirs = (SpielGame(self._twin.name, {}) if self._twin else game).original
+        kind = self._theirs.get_type()
+        if settings.bot == "mcts" and kind.reward_model != kind.RewardModel.TERMINAL:
+            raise SpecError(f"OpenSpiel's mcts cannot play {game}, which scores along the way.")
         self.reset(0)
 
     def prepare(self, state: Any) -> None:

@@ -1,5 +1,9 @@
-"""Any game for two as a PettingZoo environment, in which the players take turns."""
+"""Any game for two as a PettingZoo environment, in which the players take turns.
 
+Chance acts inside a step, so every observation is of a position in which someone is to move.
+"""
+
+import secrets
 from typing import Any
 
 import numpy as np
@@ -8,6 +12,9 @@ from pettingzoo import AECEnv
 
 from plyground.adapters.encodings import encoding_of
 from plyground.core.errors import unknown
+from plyground.core.seeding import Stream, stream_seed
+from plyground.rules.game import settle
+from plyground.rules.sequential import SequentialGame, SequentialState
 
 _PLAYERS = {"player_1": 1, "player_2": 2}
 _RENDER_MODES = ["ansi", "human"]
@@ -16,13 +23,14 @@ _RENDER_MODES = ["ansi", "human"]
 class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
     """`position` is the game's own state, and `moves` names each action."""
 
-    def __init__(self, game: Any, render_mode: str | None, max_moves: int) -> None:
+    def __init__(self, game: SequentialGame, render_mode: str | None, max_moves: int) -> None:
         super().__init__()
         if render_mode not in (None, *_RENDER_MODES):
             raise unknown("render_mode", str(render_mode), _RENDER_MODES)
         self.metadata = {"name": str(game), "render_modes": _RENDER_MODES, "render_fps": 2}
         self._game, self._max_moves, self.render_mode = game, max_moves, render_mode
-        self._encoding, self.position = encoding_of(game), game.start()
+        self._encoding, self.position = encoding_of(game), settle(game.start(), Stream(0))
+        self._chance = Stream(secrets.randbits(64))
         self.moves, self.possible_agents = self._encoding.moves, list(_PLAYERS)
         self.action_spaces = {name: spaces.Discrete(len(self.moves)) for name in _PLAYERS}
         self.observation_spaces = {name: self._new_space() for name in _PLAYERS}
@@ -34,7 +42,9 @@ class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """These games have no chance, so a seed changes nothing."""
+        """A seed gives the luck of game 0 of that seed. With none, the luck goes on."""
+        if seed is not None:
+            self._chance = Stream(stream_seed(seed, 0, "chance"))
         self.agents, self._moves_made = list(_PLAYERS), 0
         self._cumulative_rewards = dict.fromkeys(_PLAYERS, 0.0)
         self.infos: dict[str, Any] = {name: {} for name in _PLAYERS}
@@ -66,7 +76,8 @@ class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         pass
 
-    def _arrive(self, state: Any) -> None:
+    def _arrive(self, state: SequentialState) -> None:
+        state = settle(state, self._chance)
         self.position, capped = state, self._moves_made >= self._max_moves and not state.over
         self.rewards = {
             name: 0.0 if state.winner is None else 1.0 if state.winner == player else -1.0

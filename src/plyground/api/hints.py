@@ -10,7 +10,7 @@ from plyground import catalog
 from plyground.agents.agent import Agent, Entrant, MoveValue, Preparing, check_move
 from plyground.agents.playing import fault
 from plyground.api.lookup import checked_seed, load_state
-from plyground.core.errors import AgentError, GameError
+from plyground.core.errors import AgentError, GameError, PositionError, some_of
 from plyground.core.notebook import Tabular, flat
 from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag, interruptible
@@ -101,6 +101,9 @@ class Adviser:
             self._blame(error, state)
 
     def hint(self, state: Any) -> Hint:
+        if state.awaits_chance:
+            outcomes = some_of(name for name, _ in state.outcomes())
+            raise PositionError(f"Nobody is to move in '{state}' until chance gives: {outcomes}.")
         agent, self._playing = self.prepare(state), False
         try:
             values = [] if state.over else _analysis(agent, state, self._seed)

@@ -1,5 +1,6 @@
 """Games for other libraries' learners, and their policies as agents."""
 
+import dataclasses
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,7 @@ from plyground.api.matches import MAX_MOVES
 from plyground.core.errors import SpecError
 from plyground.core.extras import load_extra
 from plyground.core.options import check_number
+from plyground.rules.game import game_title
 from plyground.rules.two_player import USUAL_MAX_MOVES
 
 
@@ -23,9 +25,29 @@ def pettingzoo_env(
     check_number("max_moves", max_moves, int, (1, MAX_MOVES))
     if (rules := load_game(game)).is_solo:
         raise SpecError(
-            '2048 is for Gymnasium: gymnasium.make("plyground.envs:Plyground/2048-v0").'
+            f"{game_title(rules)} is a game for one, so it is for Gymnasium: "
+            "plyground.gymnasium_env(game)."
         )
     return TwoPlayerEnv(rules, render_mode, max_moves)
+
+
+def gymnasium_env(game: Any, *, render_mode: str | None = None, illegal: str = "ignore") -> Any:
+    """A game for one as a Gymnasium `Env`.
+
+    An action outside the mask changes nothing, or ends the game if `illegal` is "end".
+    """
+    gymnasium = load_extra("gymnasium", "gymnasium", "This environment needs Gymnasium")
+    from plyground.adapters.gymnasium_env import SoloEnv
+
+    if not (rules := load_game(game)).is_solo:
+        raise SpecError(
+            f"{game_title(rules)} is a game for two, so it is for PettingZoo: "
+            "plyground.pettingzoo_env(game)."
+        )
+    if own := rules.declaration.environment:
+        create = gymnasium.envs.registration.load_env_creator(own.single)
+        return create(render_mode=render_mode, illegal=illegal, **dataclasses.asdict(rules))
+    return SoloEnv(rules, render_mode, illegal)
 
 
 def policy_agent(game: Any, policy: Callable[[Any, Any], Any]) -> Agent:

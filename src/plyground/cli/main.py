@@ -288,7 +288,7 @@ app.add_typer(looking.app)
 def _positions(game: str, text: str | None) -> list[Any]:
     """One position if the text is one, and otherwise those of its lines."""
     rules = plyground.load_game(game)
-    if rules.is_solo or text is None or len(text.strip().splitlines()) == 1:
+    if rules.has_tiles or text is None or len(text.strip().splitlines()) == 1:
         return [text]
     try:
         return [rules.parse(text)]

@@ -23,7 +23,7 @@ from plyground.core.errors import (
 )
 from plyground.core.files import read_text_file, replaced, reporting
 from plyground.core.threads import StopFlag
-from plyground.rules.game import RESIGN, Game
+from plyground.rules.game import RESIGN, Game, game_title
 
 HUMAN = "human"
 _MORE_KEYS = {"?": "hint", "backspace": "undo"}  # Where single keys make the moves.
@@ -72,7 +72,7 @@ def play(rules: Game, specs: Sequence[str], flags: PlayFlags) -> None:
 def _opened(rules: Game, flags: PlayFlags) -> tuple[LiveGame, set[Path]]:
     """The game, and the files that saving may replace. A line of a run's log is not one."""
     if flags.load is None:
-        if flags.assist and flags.position is None and rules.is_solo:
+        if flags.assist and flags.position is None and rules.declaration.read_outcome:
             raise SpecError("--assist needs the board as it stands. Give it with --position.")
         return LiveGame.new(rules, flags.position, flags.seed, flags.assist), set()
     if flags.position is not None:
@@ -88,7 +88,8 @@ def _seating(game: LiveGame, specs: Sequence[str]) -> list[str]:
     """One agent named in a game for two is the person's rival."""
     count = game.rules.players
     if len(specs) > count:
-        raise SpecError(f"{game.rules} takes {count} player{'s' * (count > 1)}, not {len(specs)}.")
+        title = game_title(game.rules)
+        raise SpecError(f"{title} takes {count} player{'s' * (count > 1)}, not {len(specs)}.")
     if game.assist and [spec.strip().lower() for spec in specs] not in ([], [HUMAN]):
         raise SpecError("With --assist you make the moves. Name whom to ask with --hint-agent.")
     if len(specs) == count:
@@ -102,7 +103,7 @@ class _Session:
         self, top: TableTop, seats: Sequence[Adviser | None], flags: PlayFlags, own_files: set[Path]
     ) -> None:
         self.top, self._game, self._seats = top, top.game, seats
-        self._overwrite, self._solo = flags.overwrite, len(seats) == 1
+        self._overwrite, self._by_keys = flags.overwrite, bool(top.game.rules.declaration.keys)
         self._own_files = own_files
         self._notes: list[str] = []
         self._kept_in, self._kept, self._save_due = flags.save, self._text(), 0.0
@@ -164,9 +165,9 @@ class _Session:
                 self._notes.append(f"{seat.label} resigns.")
                 return False
             game.play(move)
-            if not self._solo:
-                self._notes.append(f"{seat.label} played {move}.")
-            due = not self._solo or (
+            if not self._by_keys:
+                self._notes.append(f"{seat.label} played {move}.{self.top.luck_text()}")
+            due = not self._by_keys or (
                 self.top.prompts.interactive and game.ply % _MOVES_A_FRAME == 0
             )
             if None not in self._seats and due and not game.state.over:
@@ -196,7 +197,7 @@ class _Session:
                     return True
             except PlygroundError as error:
                 self.top.say(str(error))
-                if not self._solo:  # The moves after a wrong one would go to the wrong players.
+                if not self._by_keys:  # The moves after a wrong one would go to the wrong players.
                     self.top.prompts.drop_line()
         return False
 
@@ -214,10 +215,12 @@ class _Session:
                 raise
             self.top.prompts.put_back(steps)
             return False
+        if luck := self.top.luck_text():
+            self._notes.append(f"You played {game.last_steps[0]}.{luck}")
         return True
 
     def _steps_in(self, entry: str) -> list[str]:
-        if self._solo:
+        if self._by_keys:
             words = "|".join([*self._game.rules.declaration.keys.values(), "undo", "hint", "quit"])
             parts = re.split(rf"\b({words})\b", entry, flags=re.IGNORECASE)
             return list(filter(None, (part.strip(" ,\t") for part in parts)))
@@ -237,7 +240,7 @@ class _Session:
             return "undo, save FILE or quit: "
         if self._game.awaits_tile:
             return "The new tile, its row and its column (2 1 3), or undo: "
-        if self._solo:
+        if self._by_keys:
             return "Arrow keys, ? for a hint, Backspace to undo, save FILE or quit: "
         return "Your move, hint, undo, save FILE or quit: "
 

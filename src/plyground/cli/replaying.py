@@ -35,7 +35,7 @@ def replay(path: Path, number: int | None, agents: Sequence[str], rules: str | N
         while True:
             game.seek(ply)
             played = f": {game.last_steps[0]}" if game.ply else ""
-            top.draw(f"{title}Move {game.ply:,} of {game.length:,}{played}.")
+            top.draw(f"{title}Move {game.ply:,} of {game.length:,}{played}.{top.luck_text()}")
             if (wanted := _next_ply(top)) is None:
                 return
             ply = wanted

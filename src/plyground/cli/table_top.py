@@ -11,6 +11,7 @@ from plyground.api.live import LiveGame
 from plyground.cli import views
 from plyground.cli.prompts import Prompts
 from plyground.cli.shell import console
+from plyground.core.errors import some_of
 from plyground.core.threads import interruptible
 
 _Answer = TypeVar("_Answer")
@@ -33,6 +34,11 @@ class TableTop:
             self.say(note)
         if not self.prompts.interactive:
             self.say("")
+
+    def luck_text(self) -> str:
+        """A sentence, after a space, on the luck that followed the last move. A tile needs none."""
+        outcomes = [] if self.game.rules.has_tiles else self.game.last_steps[1:]
+        return f" Chance gave {some_of(outcomes)}." if outcomes else ""
 
     def show_hint(self) -> None:
         if self.game.awaits_tile:

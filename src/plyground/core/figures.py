@@ -1,4 +1,4 @@
-"""Shares and intervals as text, the same in the terminal and in a report."""
+"""Scores, shares and intervals as text, the same in the terminal and in a report."""
 
 Ends = tuple[float | None, float | None]
 
@@ -8,9 +8,21 @@ def share(rate: float) -> str:
     return f"{min(max(rate, 0.001), 0.999) if 0 < rate < 1 else rate:.1%}"
 
 
-def interval_text(interval: Ends) -> str:
+def score_text(score: float) -> str:
+    """To six decimals, without the zeros at their end."""
+    return f"{score:z,.6f}".rstrip("0").rstrip(".")
+
+
+def mean_decimals(largest: float) -> int:
+    """How many decimals tell mean scores of up to this size apart."""
+    return 0 if largest >= 100 else 2 if largest >= 1 else 3
+
+
+def interval_text(interval: Ends, decimals: int = 0) -> str:
     low, high = interval
-    return "unknown" if low is None or high is None else f"{low:,.0f} to {high:,.0f}"
+    if low is None or high is None:
+        return "unknown"
+    return f"{low:z,.{decimals}f} to {high:z,.{decimals}f}"
 
 
 def elo_text(elo: float | None, interval: Ends) -> str:

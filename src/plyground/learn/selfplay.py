@@ -17,12 +17,14 @@ import numpy as np
 
 from plyground.agents.learned import top_move
 from plyground.agents.move_table import table_arrays, table_of
+from plyground.core.errors import SpecError
 from plyground.core.models import Arrays, save_arrays, shaped
 from plyground.core.options import Settings, option
 from plyground.core.threads import StopFlag
 from plyground.learn import table_games
 from plyground.learn.run import MAX_GAMES, with_games
 from plyground.learn.table_games import Line, Position, TableTrainer
+from plyground.rules.game import game_title
 from plyground.rules.sequential import SequentialGame
 
 _DISCOUNT = 0.99  # So that a fast win and a slow loss are worth more.
@@ -49,6 +51,11 @@ class LearnBySelfPlay(Settings):
         return with_games(self, games)
 
     def for_game(self, game: SequentialGame) -> Self:
+        if game.has_chance:
+            raise SpecError(
+                f"selfplay learns each move from one game, and {game_title(game)} has chance. "
+                "Train memory or classifier, or solve the game."
+            )
         return self
 
     def trainer(self, game: SequentialGame, seed: int, jobs: int, stop: StopFlag) -> "_Trainer":

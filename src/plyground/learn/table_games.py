@@ -5,12 +5,13 @@ import random
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from plyground.agents.move_table import MoveTable
 from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag
 from plyground.learn.run import LimitError, Round
+from plyground.rules.chance import ChanceState
 from plyground.rules.sequential import SequentialGame, SequentialState
 from plyground.rules.two_player import USUAL_MAX_MOVES
 
@@ -82,14 +83,23 @@ class TableTrainer(ABC):
             self._positions = {}
             self.first = self._position(self._game.start())
         luck = random.Random(stream_seed(self._seed, self.games, purpose))
-        position, line = self.first, Line()
+        position, line = self._after_chance(luck, self.first), Line()
         while position.moves and len(line) < USUAL_MAX_MOVES:
             move = choose(position, luck)
             line.append((position, move))
             if move not in position.children:
                 position.children[move] = self._position(position.state.play(move))
-            position = position.children[move]
+            position = self._after_chance(luck, position.children[move])
         return line, position
+
+    def _after_chance(self, luck: random.Random, position: Position) -> Position:
+        while not position.moves and position.state.awaits_chance:
+            state = cast(ChanceState, position.state)
+            outcome = state.outcome(luck.getrandbits(64))
+            if outcome not in position.children:
+                position.children[outcome] = self._position(state.resolve(outcome))
+            position = position.children[outcome]
+        return position
 
     def _position(self, state: SequentialState) -> Position:
         text = str(state)

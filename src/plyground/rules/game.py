@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar, cast
 
 from plyground.core.errors import SpecError
 from plyground.core.seeding import Stream
@@ -53,12 +53,24 @@ class State(Protocol):
         """A move as `legal_moves` would write it, if it can be read as one."""
 
 
-class SoloState(State, Protocol):
-    """A state of a game for one player, with chance and a score.
+_State = TypeVar("_State", bound=State)
 
-    A move gives an afterstate, which `awaits_chance` and has no legal moves until an outcome is
-    applied.
-    """
+
+class AwaitingState(State, Protocol):
+    """What every state that `awaits_chance` also has."""
+
+    def outcomes(self) -> list[tuple[str, float]]:
+        """All that can happen next, with its probability."""
+
+    def outcome(self, bits: int) -> str:
+        """The chance outcome that 64 random bits select."""
+
+    def resolve(self, outcome: str) -> Self:
+        """The state after a chance outcome. Raises `IllegalMoveError`."""
+
+
+class SoloState(AwaitingState, Protocol):
+    """A state of a game for one, which is played for points."""
 
     @property
     def score(self) -> int: ...
@@ -67,13 +79,7 @@ class SoloState(State, Protocol):
     def top_tile(self) -> int: ...
 
     def with_score(self, score: int) -> Self:
-        """The same position with a score, which its text does not hold."""
-
-    def outcome(self, bits: int) -> str:
-        """The chance outcome that 64 random bits select."""
-
-    def resolve(self, outcome: str) -> Self:
-        """The state after a chance outcome. Raises `IllegalMoveError`."""
+        """The same position with a score, if its text holds none."""
 
 
 class Game(ABC):
@@ -184,11 +190,12 @@ def game_title(game: Game | str) -> str:
     return name if bracket and name.isidentifier() else str(game)
 
 
-def settle(state: SoloState, chance: Stream, steps: list[str] | None = None) -> SoloState:
-    """Apply chance until a player is to move, adding each outcome to `steps`."""
+def settle(state: _State, chance: Stream, steps: list[str] | None = None) -> _State:
+    """Apply chance until a player is to move or the game is over. Outcomes are added to `steps`."""
     while state.awaits_chance:
-        outcome = state.outcome(chance.draw())
-        state = state.resolve(outcome)
+        awaiting = cast(AwaitingState, state)
+        outcome = awaiting.outcome(chance.draw())
+        state = cast(_State, awaiting.resolve(outcome))
         if steps is not None:
             steps.append(outcome)
     return state

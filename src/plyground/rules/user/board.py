@@ -17,7 +17,7 @@ from plyground.core.seeding import text_digest
 from plyground.rules.board import MAX_LEGAL_MOVES, MAX_OUTCOMES, Moves
 from plyground.rules.game import RESIGN, STEP_SEPARATOR
 from plyground.rules.user.members import MEANINGS, same_imprints
-from plyground.rules.user.text import move_text, object_text
+from plyground.rules.user.text import fields_of, move_text, object_text
 
 if TYPE_CHECKING:
     from plyground.rules.user.game import UserGame
@@ -187,6 +187,16 @@ class UserBoard:
             return str(self.position)
         except _FAULTS as error:
             raise self._raised("__str__", error) from error
+
+    def observation(self, player: int) -> object:
+        """What the class shows a learner, or else its fields."""
+        own = getattr(self.position, "observation", None)
+        if not callable(own):
+            return list(fields_of(self.position).values())
+        try:
+            return own(player) if self.game.members.observes_a_player else own()
+        except _FAULTS as error:
+            raise self._raised("observation", error) from error
 
     def fault(self, member: str, what: str, advice: str = "") -> GameError:
         message = f"{self.game.kind.__name__}.{member} {what}, in {self._quoted()}. {advice}"

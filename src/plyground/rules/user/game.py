@@ -120,6 +120,8 @@ class UserGame(SequentialGame):
     def state_of(self, cells: Any) -> Any:
         if isinstance(cells, self.kind):
             return self.state_on(UserBoard(self, cells))
+        if type(cells).__name__ == self.kind.__name__:  # Its file was loaded, and also imported.
+            return self.parse(object_text(cells))
         return self.follow(cells) if isinstance(cells, list) else super().state_of(cells)
 
     def split_moves(self, lines: Sequence[str]) -> list[str]:
@@ -127,7 +129,8 @@ class UserGame(SequentialGame):
         text, names = "\n".join(lines), self._first_steps
         parts = [part.strip() for part in re.split(r"[;\n]", text) if part.strip()]
         # Without its brackets, "0, 1" is one move of a game whose moves are pairs.
-        bare = any("," in name for name in names) and not re.search(r"[(\[]", text)
+        pairs_first = any("," in name for name in UserBoard(self, self.first).step_names())
+        bare = pairs_first and not re.search(r"[(\[]", text)
         if bare or STEP_SEPARATOR in text or not all(map(_WORD.fullmatch, names)):
             return parts
         return _WORD.findall(text)

@@ -36,6 +36,7 @@ class Members:
         self.has_chance = "awaits_chance" in present or {"outcomes", "resolve"} <= present
         self.has_winner = "winner" in present
         self.draws = any("__str__" in vars(base) for base in self.kind.__mro__[:-1])
+        self.observes_a_player = not self.is_solo or _takes_an_argument(first, "observation")
         needed = _NEEDED[self.players] + _OF_CHANCE * self.has_chance
         if missing := [f"`{name}` ({MEANINGS[name]})" for name in needed if name not in present]:
             solo = "score" in present and not self.has_winner and not self.is_solo
@@ -81,6 +82,11 @@ def _players(first: Any) -> int:
     if players not in _NEEDED:
         raise GameError(f"{type(first).__name__}.players is {players}, not 1 or 2.")
     return int(players)
+
+
+def _takes_an_argument(first: Any, member: str) -> bool:
+    method = getattr(type(first), member, None)
+    return inspect.isfunction(method) and len(inspect.signature(method).parameters) > 1
 
 
 def _is_frozen(part: Any) -> bool:

@@ -1,6 +1,6 @@
-"""A position of a game for two, and what is said of it, as JSON and as a drawing."""
+"""A position of any game without tiles, and what is said of it, as JSON and as a drawing."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rich.console import Group
 from rich.text import Text
@@ -10,15 +10,19 @@ from plyground.api.live import status_of
 from plyground.cli.shell import View
 from plyground.cli.tables import table
 from plyground.core.errors import some_of
+from plyground.core.figures import score_text
+from plyground.rules.chance import ChanceState
 from plyground.rules.game import RESIGN
+from plyground.rules.sequential import SequentialState
 
 if TYPE_CHECKING:
     from plyground import Hint, Solution
 
 _MOST_MOVES_LISTED, _MOST_MOVES_RANKED = 100, 12
+_MOST_OUTCOMES_LISTED = 40
 
 
-def state_view(state: Any, lists_moves: bool = True) -> View:
+def state_view(state: SequentialState, lists_moves: bool = True) -> View:
     game = state.game
     score = state.score if game.declaration.score_unit else None
     data = {
@@ -30,10 +34,18 @@ def state_view(state: Any, lists_moves: bool = True) -> View:
         "score": score,
     }
     status = status_of(state)
-    if score:
+    if game.is_solo:
+        status = f"Score {score_text(state.score)}. {status}".rstrip()
+    elif score:
         sides = (name.partition(" (")[0] for name in game.player_names)
         status += f" {', '.join(f'{s} {count}' for s, count in zip(sides, score, strict=True))}."
-    if lists_moves and not state.over:
+    if isinstance(state, ChanceState) and game.has_chance:
+        outcomes = state.outcomes() if state.awaits_chance else []
+        data |= {"awaits_chance": state.awaits_chance, "outcomes": outcomes}
+        if outcomes:
+            odds = [f"{name} ({100 * chance:.3g}%)" for name, chance in outcomes]
+            status += f" Outcomes: {some_of(odds, _MOST_OUTCOMES_LISTED)}."
+    if lists_moves and state.legal_moves:
         status += f" Legal moves: {some_of(state.legal_moves, _MOST_MOVES_LISTED)}."
     diagram = Text(state.diagram(), no_wrap=game.has_own_notation)
     if game.has_own_notation:
@@ -69,15 +81,28 @@ def hint_view(hint: "Hint") -> View:
 
 
 def solution_view(solution: "Solution") -> View:
-    state, value = solution.state, int(solution.value)
+    state, game = solution.state, solution.state.game
     board = state_view(state, lists_moves=False)
+    value = solution.value if game.has_chance or game.is_solo else int(solution.value)
     data = board.data | {"value": value, "best": solution.best}
-    if solution.best is None:
+    if state.over:
         return View(data, board.drawing)
+    advice = f" Play {solution.best}." if solution.best else ""
+    return View(data, Group(board.drawing, _verdict(state, value) + advice))
+
+
+def _verdict(state: SequentialState, value: float) -> str:
+    game = state.game
+    if game.is_solo:
+        verb = "expects" if game.has_chance else "scores"
+        return f"Perfect play {verb} {score_text(value)} more point{'s' * (value != 1)}."
+    mover = game.player_names[(state.to_move or 1 + (state.plain_board().mover() < 0)) - 1]
+    if game.has_chance:
+        return (
+            f"With best play, {mover} expects {value:+z.6f}, from -1 to 1. "
+            f"That is {(1 + value) / 2:.2%} of the games, with a draw as half."
+        )
     result = "draws" if value == 0 else "wins" if value > 0 else "loses"
-    if value and board.data["score"]:
-        result += f" by {abs(value)} {state.game.declaration.score_unit}"
-    mover = state.game.player_names[state.to_move - 1]
-    return View(
-        data, Group(board.drawing, f"With best play, {mover} {result}. Play {solution.best}.")
-    )
+    if value and game.declaration.score_unit:
+        result += f" by {abs(value)} {game.declaration.score_unit}"
+    return f"With best play, {mover} {result}."
