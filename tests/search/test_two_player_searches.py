@@ -24,7 +24,8 @@ from plyground.core.threads import StopFlag
 from plyground.games.othello import endgame_agent as endgame
 from plyground.games.othello.heuristic import stable_discs
 from plyground.rules.plain_board import PlainBoard
-from plyground.search import mcts, retrograde
+from plyground.search import mcts
+from plyground.search.solver import SolvedGame
 
 SMALL_GAMES = pytest.mark.parametrize(
     "game", ["tictactoe", SMALL_NIM, Again], ids=["ttt", "nim", "again"]
@@ -187,7 +188,7 @@ def test_what_is_too_large_is_refused():
     with pytest.raises(SpecError, match="60 empty cells"):
         solve("othello")
     with pytest.raises(SpecError, match="limit is 50 positions"):
-        retrograde.solve_from(load_state(NIM), StopFlag(), 50)
+        SolvedGame(load_state(NIM), StopFlag(), 50)
 
 
 @pytest.mark.parametrize("agent", ["alphabeta", "mcts"])

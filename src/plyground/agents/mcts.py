@@ -16,7 +16,7 @@ from plyground.search import mcts
 
 MAX_SIMULATIONS = 10**9
 _USUAL_SIMULATIONS, _USUAL_PLAIN_SIMULATIONS = 10_000, 500
-_LEAST_VISITS_IN_A_LINE = 10
+LEAST_VISITS_IN_A_LINE = 10
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,17 @@ class TreeSearch(BuiltinRecipe):
     def build(self, game: Any, stop: StopFlag) -> Agent:
         return TreeAgent(self, game, stop)
 
+    def budget(self, is_compiled: bool) -> int:
+        usual = _USUAL_SIMULATIONS if is_compiled else _USUAL_PLAIN_SIMULATIONS
+        return self.simulations or (MAX_SIMULATIONS if self.time else usual)
+
 
 class TreeAgent(Agent):
     draws_lots = True
     value_unit = RESULT
 
     def __init__(self, recipe: TreeSearch, game: Any, stop: StopFlag) -> None:
-        usual = _USUAL_SIMULATIONS if game.has_kernel_board else _USUAL_PLAIN_SIMULATIONS
-        self._simulations = recipe.simulations or (MAX_SIMULATIONS if recipe.time else usual)
+        self._simulations = recipe.budget(game.has_kernel_board)
         self._game, self._seconds, self._timeout = game, recipe.time, Timer()
         self.tree = mcts.new_tree(stop.array, self._timeout.array, float(recipe.exploration))
         if game.has_kernel_board:
@@ -100,7 +103,7 @@ class TreeAgent(Agent):
         line = [self._name(state, node)]
         while node["children"]:
             node = self._ranked(node)[0]
-            if node["plies"] == mcts.UNPROVEN and node["visits"] < _LEAST_VISITS_IN_A_LINE:
+            if node["plies"] == mcts.UNPROVEN and node["visits"] < LEAST_VISITS_IN_A_LINE:
                 break
             state = state.play(line[-1])
             line.append(self._name(state, node))

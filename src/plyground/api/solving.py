@@ -10,10 +10,10 @@ from plyground.core.threads import StopFlag, interruptible
 
 @dataclass(frozen=True)
 class Solution:
-    """`value` is for the side to move. In 2048 it is the points that perfect play still expects.
+    """`value` is for the side to move. In a game for one it is the points still to come.
 
-    In Othello it is the final disc difference, and elsewhere 1, 0 or -1 for a win, a draw or a
-    loss. `best` is None when there is no move to make.
+    In Othello it is the final disc difference. Elsewhere it is the expected result, with 1, 0 and
+    -1 for a win, a draw and a loss. `best` is None when there is no move to make.
     """
 
     state: Any

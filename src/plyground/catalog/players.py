@@ -6,6 +6,8 @@ from plyground.adapters.openspiel import SpielGame
 from plyground.adapters.openspiel_bots import SpielBot
 from plyground.agents.agent import Entrant
 from plyground.agents.alphabeta import AlphaBeta
+from plyground.agents.chance_mcts import ChanceTreeSearch
+from plyground.agents.expectimax import Expectimax, Greedy
 from plyground.agents.learned import Classifier, Memory, SelfPlay
 from plyground.agents.mcts import TreeSearch
 from plyground.agents.perfect_play import BestOfSmallGame, PerfectPlay, solve_small_game
@@ -19,11 +21,13 @@ from plyground.learn.run import Method
 from plyground.learn.selfplay import LearnBySelfPlay
 from plyground.rules.declaration import MethodOffer, Solver
 from plyground.rules.game import Game
+from plyground.rules.sequential import SequentialGame
 
 _AGENTS_OF_A_SMALL_GAME = {"best": BestOfSmallGame, "perfect": PerfectPlay}
+_SEARCHES_OF_A_DUEL = {"alphabeta": AlphaBeta, "mcts": TreeSearch}
+_SEARCHES_WITH_CHANCE = {"expectimax": Expectimax, "mcts": ChanceTreeSearch}
+_AGENTS_FOR_ONE = {"greedy": Greedy, "random": RandomMoves}
 _AGENTS_FOR_TWO = {
-    "alphabeta": AlphaBeta,
-    "mcts": TreeSearch,
     "random": RandomMoves,
     "memory": Memory,
     "selfplay": SelfPlay,
@@ -79,7 +83,10 @@ def _agents(game: Game) -> dict[str, Any]:
     agents: dict[str, Any] = dict(game.declaration.agents or _AGENTS_OF_A_SMALL_GAME)
     if game.declaration.openspiel or isinstance(game, SpielGame):
         agents["openspiel"] = SpielBot
-    return agents if game.is_solo else agents | _AGENTS_FOR_TWO
+    if not isinstance(game, SequentialGame):
+        return agents
+    agents |= _SEARCHES_OF_A_DUEL if game.is_pure_duel else _SEARCHES_WITH_CHANCE
+    return agents | (_AGENTS_FOR_ONE if game.is_solo else _AGENTS_FOR_TWO)
 
 
 def _methods(game: Game) -> dict[str, MethodOffer]:

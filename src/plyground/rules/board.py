@@ -75,6 +75,12 @@ class ChanceBoard(Board, Protocol):
     def points(self) -> float:
         """The score so far in a game for one, and 0 in a game for two."""
 
+    def save(self, row: NDArray[Any]) -> None:
+        """Write the position into a row, of `board_words` words or else of one object."""
+
+    def restored(self, row: NDArray[Any]) -> Self:
+        """The board that was saved in a row, as if it were this one's child."""
+
 
 @inlined
 def fill_bits(bits: int, base: int, moves: Moves, count: int) -> int:

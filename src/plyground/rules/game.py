@@ -130,6 +130,11 @@ class Game(ABC):
         return False
 
     @property
+    def is_pure_duel(self) -> bool:
+        """Two players and no chance, so that a search can prove who wins."""
+        return not (self.is_solo or self.has_chance)
+
+    @property
     def has_tiles(self) -> bool:
         """States have a `top_tile`, which results report."""
         return False

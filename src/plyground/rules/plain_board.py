@@ -56,6 +56,13 @@ class PlainBoard:
     def digest(self) -> int:
         return self._digest
 
+    def save(self, row: NDArray[Any]) -> None:
+        row[0] = self
+
+    def restored(self, row: NDArray[Any]) -> "PlainBoard":
+        board: PlainBoard = row[0]
+        return board
+
     def promise(self, move: int) -> int:
         return 0
 

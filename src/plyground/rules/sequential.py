@@ -8,6 +8,7 @@ import html
 import numbers
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -62,6 +63,10 @@ class SequentialState(ABC):
         """The position for a search that runs as plain Python. Its `state` is a state again."""
         return PlainBoard(self)
 
+    def kernel_board(self) -> AbstractContextManager[Any]:
+        """The position for a compiled search, if its game `has_kernel_board`."""
+        raise NotImplementedError
+
     @abstractmethod
     def diagram(self) -> str:
         """The position drawn in plain text."""
@@ -108,6 +113,11 @@ class SequentialGame(Game):
     perft_counts_finished: ClassVar = True  # Whether a game that ends early is a leaf.
     player_names: ClassVar = ("Player 1", "Player 2")
     is_title: ClassVar[reading.LineTest] = None  # Whether a line is surely no part of a position.
+
+    @property
+    def board_words(self) -> int:
+        """If a state's kernel board is a `ChanceBoard`, the words in which it is saved. Else 0."""
+        return 0
 
     @abstractmethod
     def start(self) -> Any: ...

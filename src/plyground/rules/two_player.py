@@ -3,6 +3,7 @@
 import functools
 from abc import abstractmethod
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -73,6 +74,9 @@ class BuiltinState(TwoPlayerState):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.game, self.board)
+
+    def kernel_board(self) -> AbstractContextManager[Any]:
+        return nullcontext(self.board)
 
     @functools.cached_property
     def legal_moves(self) -> tuple[str, ...]:

@@ -126,6 +126,13 @@ class UserBoard:
         """The probability of each outcome. Those that cannot happen are left out."""
         return self._luck()[1]
 
+    def save(self, row: NDArray[Any]) -> None:
+        row[0] = self
+
+    def restored(self, row: NDArray[Any]) -> "UserBoard":
+        board: UserBoard = row[0]
+        return board
+
     def promise(self, move: int) -> int:
         return 0
 
