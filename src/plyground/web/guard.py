@@ -47,7 +47,7 @@ def _refusal(scope: Scope, token: str) -> tuple[int, str] | None:
     if foreign or headers.get("origin", f"http://{host}").lower() != f"http://{host}".lower():
         return 403, "This server answers only its own page."
     scheme, _, given = headers.get("authorization", "").partition(" ")
-    if path.startswith("/api") and not (scheme.lower() == "bearer" and matches(given, token)):
+    if path.startswith("/api/") and not (scheme.lower() == "bearer" and matches(given, token)):
         return 401, (
             "This server needs its token. Open the address that 'plyground serve' printed. "
             "A script sends the header 'Authorization: Bearer TOKEN'."

@@ -1,29 +1,57 @@
-// A hint in words: every move's value, what the values mean, and the expected line.
+// The card of a hint: who is asked, every move's value, what the values mean, and the expected line.
 
 import { byId, fill, html } from "./dom.js";
+import { Seat } from "./seat.js";
 
-let shown;
+const MOVES_BESIDE = 4;
 
-export function showAnalysis(game) {
-  const state = game.hint ?? (game.hinting === false ? null : "waiting");
-  if (state === shown) return;
-  shown = state;
-  if (!game.hint) return fill(byId("analysis"), state && html("p", { class: "quiet" }, "Thinking..."));
-  const { agent, best, moves } = game.hint;
-  const common = moves.length > 1 && moves.every((move) => move.reason === moves[0].reason);
-  const row = ({ move, text, reason, line }) => html(
-    "tr",
-    {},
-    html("td", {}, html("button", { onclick: () => game.play(move) }, move)),
-    html("td", { class: "number" }, text),
-    html("td", { class: "quiet" }, [common ? "" : reason, line.slice(1, 5).join(" ")].filter(Boolean).join(": ")),
-  );
-  const line = moves[0]?.line ?? [];
-  fill(
-    byId("analysis"),
-    html("p", {}, best === "resign" ? `${agent} would resign.` : ["Best: ", html("b", {}, best)]),
-    line.length > 1 && html("p", { id: "line" }, `Expected: ${line.join(", ")}`),
-    common && moves[0].reason && html("p", { class: "quiet" }, `Value: ${moves[0].reason}.`),
-    html("div", { class: "scroll" }, html("table", { "aria-label": "Every move, best first" }, moves.map(row))),
-  );
+// A press on one of its moves plays the line from `node` up to there. After luck, the rest may not apply.
+export function expectedLine(page, node, line) {
+  return line.map((move, place) => {
+    const onclick = page.onBoard(() => page.game.explore(node, line.slice(0, place + 1)));
+    return [place && page.entry.has_chance ? move : html("button", { class: "move", onclick }, move), " "];
+  });
+}
+
+export class AnalysisCard {
+  #drawn;
+
+  constructor(page) {
+    const { game } = (this.page = page);
+    this.adviser = new Seat("Ask", false, async (adviser) => {
+      const again = game.hint !== null || game.hinting;
+      await game.set({ adviser });
+      if (again) game.askHint();
+    });
+    fill(byId("adviser"), this.adviser.element);
+    byId("always").onchange = (event) => game.set({ always: event.target.checked });
+  }
+
+  draw() {
+    const { game: { hint, hinting, settings }, agents, board } = this.page, card = byId("analysis");
+    this.adviser.show(settings.adviser, agents);
+    byId("always").checked = settings.always;
+    card.classList.toggle("steady", settings.always);
+    if (this.#drawn === (this.#drawn = hint ?? hinting)) return;
+    if (card.contains(document.activeElement)) board.focus();
+    fill(card, hint ? this.#parts(hint) : hinting && html("p", { class: "quiet" }, "Thinking..."));
+  }
+
+  #parts({ agent, node, best, moves }) {
+    const { page } = this, line = moves[0]?.line ?? [];
+    const common = moves.length > 1 && moves.every((move) => move.reason === moves[0].reason);
+    const row = ({ move, text, reason, line }) => html(
+      "tr",
+      {},
+      html("td", {}, html("button", { onclick: page.onBoard(() => page.play(move)) }, move)),
+      html("td", { class: "number" }, text),
+      html("td", { class: "quiet" }, [!common && reason, line.slice(1, 1 + MOVES_BESIDE).join(" ")].filter(Boolean).join(": ")),
+    );
+    return [
+      html("p", {}, best === "resign" ? `${agent} would resign.` : ["Best: ", html("b", {}, best)]),
+      line.length > 1 && html("p", { id: "line" }, "Expected: ", expectedLine(page, node, line)),
+      common && moves[0].reason && html("p", { class: "quiet" }, `Value: ${moves[0].reason}.`),
+      html("div", { class: "scroll" }, html("table", { "aria-label": "Every move, best first" }, moves.map(row))),
+    ];
+  }
 }

@@ -2,6 +2,7 @@
 
 export const byId = (id) => document.getElementById(id);
 export const number = (value) => value.toLocaleString("en", { maximumFractionDigits: 4 });
+export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 export function html(tag, attributes, ...children) {
   return filled(document.createElement(tag), attributes, children);
@@ -12,7 +13,12 @@ export function svg(tag, attributes, ...children) {
 }
 
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat().filter(Boolean));
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+}
+
+// A screen reader would read a live region again if it were given the same text.
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }
 
 // A button that is truly disabled would lose the keyboard's focus.
@@ -21,13 +27,16 @@ export function enable(button, enabled) {
 }
 
 export function onPress(button, action) {
-  button.onclick = () => button.getAttribute("aria-disabled") === "true" || action();
+  button.onclick = (event) => void (button.getAttribute("aria-disabled") === "true" || action(event));
 }
 
 export function showFault(message) {
-  byId("fault").textContent = message ?? "";
+  setText(byId("fault"), message ?? "");
   byId("fault").hidden = !message;
 }
+
+// Without a token the whole page says so.
+export const showError = (error) => showFault(error.status === 401 ? null : error.message);
 
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {

@@ -1,63 +1,62 @@
-// One game as the page follows it. The server has the rules, and the boards only draw `view`.
+// One game as the page follows it. The server has the rules and the tree, and the page draws `view`.
 //
 // A person's changes go to the server one after another. An agent's thinking runs beside them, and
 // its answer counts only if nothing has changed since it was asked for.
 
-import { get, post, request } from "./api.js";
-import { showFault } from "./dom.js";
-import { keepPlace, keepRecord, restore } from "./keeping.js";
+import { get, post, sendOnLeaving } from "./api.js";
+import { showError } from "./dom.js";
+import { SettingsWriter, SPEEDS } from "./settings.js";
 
-export const SPEEDS = [1, 2, 4, 8, 20, 60, 200, 1000, Infinity]; // Moves a second.
-const MOST_MOVES = 5000, MOST_REPLAYED = 200, FRAME_MS = 33, REPLY_MS = 250, KEEP_MS = 400;
-const LONGEST_UNKEPT_MS = 5000;
+const MOST_MOVES = 5000, MOST_REPLAYED = 200, FRAME_MS = 33, REPLY_MS = 250;
 const HINTED_SPEED = 4; // Up to here, an agent that is watched waits for each hint.
 const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
 export class Game {
-  view = null;
   hint = null;
-  note = "";
+  notice = ""; // Why the last press did nothing, or what it did.
+  resigned = null; // The name of the agent that gave up here.
   thinking = false;
-  hinting = false;
-  replaying = false; // A run's game is kept apart, so that the person's own waits for them.
+  replaying = false; // Moves that are in the line already are being played through.
   onChange = () => {};
   #changes = Promise.resolve();
   #pending = 0;
   #epoch = 0;
-  #steps = [];
+  #hintEpoch = null;
+  #keys = []; // Steps that wait for their request.
+  #sentKeys = null; // The request of steps that has no answer yet.
   #wantedPly = null;
   #running = false;
+  #held = false;
   #closed = false;
-  #keeping = null;
-  #keptAt = performance.now();
+  #writer;
 
-  constructor(entry) {
-    this.entry = entry;
-    const solo = entry.players.length === 1;
-    const players = solo ? [null] : [null, { name: "best", level: 4 }];
-    const adviser = { name: "best" };
-    this.settings = { players, adviser, always: false, paused: false, speed: solo ? 3 : 1 };
+  constructor(entry, view, settings) {
+    Object.assign(this, { entry, view, settings });
+    this.#writer = new SettingsWriter(view.id, settings);
   }
 
-  // With a view, it is a game that has just been loaded, for people to look through.
-  async open(view) {
-    this.replaying = Boolean(view);
-    if (view) return this.#change(() => view, () => this.#handOver());
-    const kept = await restore(this.entry.name).catch((fault) => showFault(fault.message));
-    if (!kept) return this.start({});
-    const known = (choice) => this.entry.agents.some((agent) => agent.name === choice?.name);
-    const { players, adviser } = kept.settings;
-    Object.assign(this.settings, kept.settings, {
-      players: players.map((choice) => (known(choice) ? choice : null)),
-      adviser: known(adviser) ? adviser : this.settings.adviser,
-    });
-    return this.#change(() => kept.view);
+  begin() {
+    this.#show(this.view);
+    this.#goOn();
   }
 
   close() {
     this.#closed = true;
     this.onChange = () => {};
-    if (this.thinking || this.hinting) this.#ask("stop").catch(() => {});
+    if (this.thinking || this.hinting) sendOnLeaving("POST", this.#path("stop"));
+  }
+
+  // Steps that are sent twice from one node are made once, so those under way go along again.
+  flush() {
+    this.#writer.writeOnLeaving();
+    const { node, steps } = this.#sentKeys ?? { node: this.view.node, steps: [] };
+    const body = { node, steps: [...steps, ...this.#keys], skip_illegal: true };
+    if (body.steps.length) sendOnLeaving("POST", this.#path("steps"), body);
+  }
+
+  // Resolves when the server has answered all that was asked so far.
+  settled() {
+    return this.#changes;
   }
 
   get agentToMove() {
@@ -68,63 +67,79 @@ export class Game {
     return this.settings.players.includes(null);
   }
 
-  get canAdvance() {
-    return this.view.ply < this.view.length || this.agentToMove !== null;
+  get inThePast() {
+    return this.view.ply < this.view.length;
+  }
+
+  get hinting() {
+    return this.#hintEpoch === this.#epoch;
+  }
+
+  // Whether moves come by themselves.
+  get playing() {
+    return !this.settings.paused && (this.#replays || this.agentToMove !== null);
   }
 
   get acceptsMoves() {
-    return !this.view.over && (this.settings.paused || !this.agentToMove);
+    return !this.view.over && !this.playing;
   }
 
-  start(options, settings = { paused: false }) {
-    const ask = () => post("games", { game: this.entry.name, ...options });
-    return this.#change(ask, () => {
-      Object.assign(this.settings, settings);
-      this.replaying = false;
-    });
+  get #replays() {
+    return this.replaying && this.inThePast;
   }
 
-  load(text) {
-    const ask = async () => {
-      const view = await post("records", { text });
-      if (view.game === this.entry.name) return view;
-      throw new Error(`That is a game of ${view.game}. Load it on that game's page.`);
-    };
-    return this.#change(ask, () => {
-      this.#handOver();
-      this.replaying = false;
-    });
+  tell(notice) {
+    this.notice = notice;
+    this.onChange();
   }
 
-  // A move counts only in the position that the person saw, so a double click is one move.
+  // A move counts only in the position that the person saw.
   play(step) {
-    if (this.entry.players.length === 1) return this.#queue(step);
-    if (!this.acceptsMoves) return;
-    if (this.hasPerson) this.settings.paused = false;
-    const seen = this.view.position;
-    this.#change(() => (this.view.position === seen ? this.#ask("steps", { steps: [step] }) : this.view));
+    if (this.view.over) return this.tell("The game is over. Go back to try another move, or start a new game.");
+    if (this.#replays) return this.tell("The game is being replayed. Press Pause to move here.");
+    if (this.playing) return this.tell(`It is ${this.agentToMove.name}'s turn. Press Pause to move for it.`);
+    const { node } = this.view;
+    this.#change(async () => {
+      if (this.view.node !== node) return this.view;
+      const view = await this.#sendSteps({ node, steps: [step] });
+      this.#pause(!this.hasPerson);
+      return view;
+    });
   }
 
-  // In 2048 every key joins the queue, and takes the game over from an agent.
-  #queue(step) {
-    Object.assign(this.settings, { players: [null], paused: false });
-    const queue = this.#steps;
-    if (queue.push(step) > 1) return;
-    this.#change(() => this.#ask("steps", { steps: queue.splice(0), skip_illegal: true }));
-    this.#steps = queue;
+  // Every key joins the queue. A legal one takes the game over from an agent that is playing.
+  queue(step) {
+    if (this.playing && !this.view.legal.includes(step)) return this.tell(`'${step}' is not legal here.`);
+    if (this.playing && !this.#replays) this.#relieveAgent();
+    this.#pause(!this.hasPerson);
+    const steps = this.#keys;
+    if (steps.push(step) > 1) return;
+    this.#change(() => this.#sendSteps({ node: this.view.node, steps: steps.splice(0), skip_illegal: true }));
+    this.#keys = steps;
+  }
+
+  // A line that an agent expects from `node`, to be looked at: no agent answers it.
+  explore(node, steps) {
+    this.#pause(true);
+    return this.#change(() => this.#ask("steps", { node, steps }));
   }
 
   undo() {
     const people = [1, 2].filter((player) => this.settings.players[player - 1] === null);
-    this.settings.paused = !people.length;
-    this.#change(() => this.#ask("undo", people.length ? { players: people } : {}));
+    this.#pause(true);
+    this.#change(async () => {
+      const { node } = this.view;
+      const view = await this.#ask("undo", { node, ...(people.length && { players: people }) });
+      this.#pause(!people.length || view.ply < view.length);
+      return view.node === node ? { ...view, refused: "You have no move to take back." } : view;
+    });
   }
 
   // Of the places that a slider passes, only the latest is asked for.
   seek(ply) {
     const waiting = this.#wantedPly !== null;
-    this.#wantedPly = Math.max(ply, 0);
-    this.settings.paused = true;
+    this.#wantedPly = ply;
+    this.#pause(true);
     if (waiting) return;
     this.#change(() => {
       const wanted = this.#wantedPly;
@@ -134,25 +149,69 @@ export class Game {
   }
 
   move(plies) {
-    this.settings.paused = true;
-    this.#change(() => this.#ask("seek", { ply: Math.max(this.view.ply + plies, 0) }));
+    return this.#look("seek", () => ({ ply: Math.max(this.view.ply + plies, 0) }));
+  }
+
+  goToEnd() {
+    return this.#look("seek", () => ({ ply: this.view.length }));
+  }
+
+  goTo(node) {
+    return this.#look("seek", () => ({ node }));
+  }
+
+  // To the move of the main line that the line in view takes the place of.
+  goToMainLine() {
+    const fork = () => this.view.tree.find(({ main }) => !main)?.ply ?? this.view.ply;
+    return this.#look("seek", () => ({ ply: fork(), main: true }));
+  }
+
+  promote(node) {
+    return this.#change(() => this.#ask("promote", { node }));
+  }
+
+  deleteLine(node) {
+    return this.#look("delete-line", () => ({ node }));
   }
 
   async step() {
-    if (this.view.ply < this.view.length) return this.move(1);
+    if (this.inThePast || this.#pending) return this.move(1);
     await this.set({ paused: true });
-    if (this.agentToMove && !this.thinking) await this.#advance(1);
+    if (this.agentToMove && !this.thinking) await this.#askAgents(1);
+  }
+
+  togglePlay() {
+    const paused = this.playing;
+    this.replaying = !paused && this.inThePast;
+    this.set({ paused });
+  }
+
+  // Agents that are left to themselves wait for Play, since the person may be about to take the other side.
+  seat(players) {
+    const wasWatched = !this.hasPerson && this.playing;
+    this.replaying = false;
+    this.set({ players, relieved: null, paused: this.inThePast || !(players.includes(null) || wasWatched) });
   }
 
   takeOver() {
-    const mover = (this.view.to_move ?? 1) - 1;
-    const players = this.settings.players.map((choice, side) => (side === mover ? null : choice));
-    this.set({ players, paused: this.view.ply < this.view.length });
+    this.#relieveAgent();
+    this.#pause(this.inThePast);
+    this.set({});
   }
 
+  handBack() {
+    const { players, relieved: { side, choice } } = this.settings;
+    this.replaying = false;
+    this.set({ players: players.with(side, choice), relieved: null, paused: false });
+  }
+
+  // Searches that were begun under the old settings end.
   set(settings) {
+    const searching = this.thinking || this.hinting;
+    if (settings.adviser) this.hint = null;
     Object.assign(this.settings, settings);
-    return this.#change(() => this.#ask("stop"));
+    this.onChange();
+    return this.#change(() => (searching ? this.#ask("stop") : this.view));
   }
 
   setSpeed(speed) {
@@ -160,134 +219,140 @@ export class Game {
     this.#show(this.view);
   }
 
+  // While the editor is open, nothing moves.
+  hold(held) {
+    this.#held = held;
+    return this.set({});
+  }
+
+  // Another tab may have played on.
+  async catchUp() {
+    if (this.#pending || this.thinking) return;
+    const epoch = this.#epoch, view = await get(`games/${this.view.id}`).catch(() => null);
+    if (!view || epoch !== this.#epoch || view.revision === this.view.revision) return;
+    if (view.ply < view.length) this.#pause(true);
+    this.#change(() => view);
+  }
+
   async askHint() {
     await this.#changes;
-    if (this.hinting === this.#epoch || !this.view.legal.length) return;
-    const epoch = (this.hinting = this.#epoch);
+    if (this.hinting || this.#closed || !this.view.legal.length) return;
+    const epoch = (this.#hintEpoch = this.#epoch);
     this.onChange();
     try {
-      const hint = await this.#ask("hint", this.settings.adviser);
-      if (epoch === this.#epoch && hint?.position === this.view.position) this.hint = hint;
-    } catch (fault) {
-      if (epoch === this.#epoch) showFault(fault.message);
+      const hint = await this.#ask(`hint?node=${this.view.node}`, this.settings.adviser);
+      if (epoch === this.#epoch) this.hint = hint;
+    } catch (error) {
+      if (epoch === this.#epoch && !this.#closed) showError(error);
     }
-    if (this.hinting === epoch) this.hinting = false;
+    if (this.#hintEpoch === epoch) this.#hintEpoch = null;
     this.onChange();
+  }
+
+  #path(action) {
+    return `games/${this.view.id}/${action}`;
   }
 
   #ask(action, body) {
-    return post(`games/${this.view.id}/${action}`, body);
+    return post(this.#path(action), body);
   }
 
-  #handOver() {
-    Object.assign(this.settings, { players: this.entry.players.map(() => null), paused: true });
+  async #sendSteps(body) {
+    this.#sentKeys = body;
+    try {
+      return await this.#ask("steps", body);
+    } finally {
+      this.#sentKeys = null;
+    }
+  }
+
+  #look(action, body) {
+    this.#pause(true);
+    return this.#change(() => this.#ask(action, body()));
+  }
+
+  #pause(paused) {
+    this.settings.paused = paused;
+    this.replaying = false;
+  }
+
+  #relieveAgent() {
+    const side = (this.view.to_move ?? 1) - 1, { players } = this.settings;
+    Object.assign(this.settings, { relieved: { side, choice: players[side] }, players: players.with(side, null) });
   }
 
   // Resolves to whether the server agreed.
-  #change(ask, then = () => {}) {
+  #change(ask) {
     this.#epoch++;
     this.#pending++;
-    this.#steps = []; // A key pressed from now on comes after this change.
+    this.#keys = []; // A key pressed from now on comes after this change.
     return (this.#changes = this.#changes.then(async () => {
       try {
-        const view = await this.#askOrRestore(ask);
-        if (this.view && view.id !== this.view.id) {
-          request("DELETE", `games/${this.view.id}`).catch(() => {});
-        }
-        then();
-        this.note = "";
-        this.hint = null;
+        const view = await ask();
+        if (view !== this.view) this.notice = view.refused ?? "";
         this.#show(view);
         return true;
-      } catch (fault) {
-        showFault(fault.message);
+      } catch (error) {
+        if (error.status === 400) this.notice = error.message;
+        else if (!this.#closed) showError(error);
+        if (this.replaying) this.#pause(true);
+        this.onChange();
         return false;
       } finally {
-        if (--this.#pending === 0 && this.view) this.#goOn();
+        if (--this.#pending === 0) this.#goOn();
       }
     }));
   }
 
-  async #askOrRestore(ask) {
-    try {
-      return await ask();
-    } catch (fault) {
-      const kept = fault.status === 404 && (await restore(this.#key));
-      if (!kept) throw fault;
-      showFault("The server had lost this game, so it was loaded from this browser's copy.");
-      return kept.view;
-    }
-  }
-
   #show(view) {
-    if (view.position !== this.hint?.position) this.hint = null;
+    if (view.node !== this.view.node) this.hint = this.resigned = null;
     this.view = view;
-    const key = this.#key;
-    keepPlace(key, view.id, this.settings);
-    // Once play rests, and now and then: a long record is not worth fetching at every move.
-    const keep = () => {
-      this.#keptAt = performance.now();
-      keepRecord(key, view, this.settings).catch(() => {});
-    };
-    clearTimeout(this.#keeping);
-    if (performance.now() - this.#keptAt > LONGEST_UNKEPT_MS) keep();
-    else this.#keeping = setTimeout(keep, KEEP_MS);
+    this.replaying &&= this.inThePast;
+    this.#writer.write();
     this.onChange();
   }
 
-  get #key() {
-    return `${this.entry.name}${this.replaying ? " replay" : ""}`;
-  }
-
-  get #advancing() {
-    return !this.#closed && !this.#pending && !this.settings.paused && this.canAdvance;
+  get #idle() {
+    return !this.#closed && !this.#held && !this.#pending;
   }
 
   async #goOn() {
     if (this.#running) return;
     this.#running = true;
     let began = performance.now();
-    while (this.#advancing) {
-      const speed = SPEEDS[this.settings.speed], epoch = this.#epoch, from = this.view.ply;
-      const replies = this.hasPerson && from === this.view.length;
+    while (this.#idle && this.playing) {
+      const speed = SPEEDS[this.settings.speed], epoch = this.#epoch, replies = this.hasPerson && !this.#replays;
       if (this.settings.always && !replies && speed <= HINTED_SPEED) await this.askHint();
       const count = replies ? 1 : Math.min(Math.ceil((speed * FRAME_MS) / 1000), MOST_MOVES);
-      const due = began + (replies ? REPLY_MS : (1000 * count) / speed);
-      await sleep(due - performance.now());
+      await sleep(began + (replies ? REPLY_MS : (1000 * count) / speed) - performance.now());
       began = performance.now();
-      if (epoch === this.#epoch && this.#advancing) await this.#advance(count);
+      if (epoch !== this.#epoch || !this.#idle || !this.playing) continue;
+      const ply = this.view.ply + Math.min(count, MOST_REPLAYED);
+      await (this.#replays ? this.#change(() => this.#ask("seek", { ply })) : this.#askAgents(count));
     }
     this.#running = false;
-    if (this.settings.always && !this.#closed && !this.#pending && !this.hint) this.askHint();
+    if (this.settings.always && this.#idle && !this.hint) this.askHint();
   }
 
-  async #advance(count) {
-    const { ply, length } = this.view, epoch = this.#epoch, players = this.settings.players;
-    if (ply < length) {
-      await this.#change(() => this.#ask("seek", { ply: ply + Math.min(count, MOST_REPLAYED) }));
-      return;
-    }
+  async #askAgents(count) {
+    const epoch = this.#epoch, { players } = this.settings;
     this.thinking = true;
     this.onChange();
     try {
-      const view = await this.#askOrRestore(() => this.#ask("agent-moves", { players, count, ply }));
+      const view = await this.#ask("agent-moves", { players, count, node: this.view.node });
       this.thinking = false;
-      if (epoch !== this.#epoch) {
-        this.#change(() => get(`games/${this.view.id}`));
-        return;
-      }
-      if (view.resigned) {
-        this.note = `${players[view.to_move - 1].name} resigns.`;
-        this.settings.paused = true;
-      }
+      if (epoch !== this.#epoch) return void this.#change(() => get(`games/${view.id}`));
       this.#epoch++;
+      this.notice = "";
+      if (view.resigned) this.#pause(true);
       this.#show(view);
-      if (!this.#running) this.#goOn();
-    } catch (fault) {
+      this.resigned = view.resigned ? players[view.to_move - 1].name : null;
+      this.#goOn();
+    } catch (error) {
       this.thinking = false;
-      this.settings.paused ||= epoch === this.#epoch;
-      showFault(fault.message);
-      this.onChange();
+      if (epoch === this.#epoch) this.#pause(true);
+      if (!this.#closed) showError(error);
     }
+    this.onChange();
   }
 }

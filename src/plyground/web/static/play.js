@@ -1,192 +1,191 @@
-// The page of one game: its board, its controls and its keys.
+// The page of one game: its board, and the cards and controls around it.
 
-import { showAnalysis } from "./analysis.js";
-import { OthelloBoard, TicTacToeBoard } from "./boards/marks.js";
-import { PlainBoard } from "./boards/plain.js";
-import { SantoriniBoard } from "./boards/santorini.js";
-import { TilesBoard } from "./boards/tiles.js";
-import { byId, enable, fill, html, number, onPress, showFault } from "./dom.js";
+import { AnalysisCard } from "./analysis.js";
+import { get } from "./api.js";
+import { byId, enable, fill, number, onPress, setText } from "./dom.js";
 import { Editor } from "./editor.js";
-import { Game, SPEEDS } from "./game.js";
-import { recordText } from "./keeping.js";
-import { Seat } from "./seat.js";
+import { Game } from "./game.js";
+import { GameCard } from "./game_card.js";
+import { Headline } from "./headline.js";
+import { listenToKeys } from "./keys.js";
+import { MoveList } from "./move_list.js";
+import { rememberGame, rememberSettings, startGame } from "./opening.js";
+import { PlayersCard } from "./players.js";
+import { RecentGames } from "./recent.js";
+import { ReviewCard } from "./review.js";
+import { settingsOf } from "./settings.js";
 
-const BOARDS = {
-  2048: TilesBoard,
-  tictactoe: TicTacToeBoard,
-  santorini: SantoriniBoard,
-  othello: OthelloBoard,
-  plain: PlainBoard,
-};
-const KEYS = { n: "new", u: "undo", h: "hint", p: "pause", "[": "back", "]": "step", home: "first", end: "last" };
-const KEYS_FOR_TWO = { arrowleft: "back", arrowright: "step" };
-const MAX_RECORD_BYTES = 4 * 2 ** 20 - 1000, SLOW_MS = 4000;
-
-// Returns the function that leaves the page.
-export function showGame(entry, loaded) {
-  const page = new Page(entry);
-  page.game.open(loaded).then(() => page.board.focus());
-  return () => page.close();
+// Resolves to the function that shows the page, which returns the one that leaves it.
+export async function prepareGamePage(entry, view, openGame) {
+  const [module, agents] = await Promise.all([import(`./boards/${entry.kind}.js`), get(`games/${view.id}/agents`)]);
+  return (arrival) => {
+    const page = new GamePage(entry, view, module, agents, openGame);
+    page.arrive(arrival);
+    return () => page.close();
+  };
 }
 
-class Page {
-  #listed = null;
-  #slow = null;
+// Each card is handed this page. It has `draw()`, and perhaps `refresh()` and `close()`.
+class GamePage {
+  #leaving = new AbortController();
+  #secondClick = false;
 
-  constructor(entry) {
-    const game = (this.game = new Game(entry));
-    this.solo = entry.players.length === 1;
-    const paint = (row, column) => this.editor.paint(row, column);
-    this.board = new BOARDS[entry.kind](entry, (step) => game.play(step), paint, () => this.#draw());
-    this.editor = new Editor(game, () => this.#draw(), () => this.board.focus());
-    this.seats = entry.players.map((title, side) => new Seat(title, entry.agents, true, (choice) => {
-      const players = game.settings.players.with(side, choice);
-      game.set(this.solo && choice ? { players, adviser: choice, paused: false } : { players });
-    }));
-    this.adviser = new Seat("Ask", entry.agents, false, (adviser) => {
-      const again = game.hint !== null;
-      game.set({ adviser }).then(() => again && game.askHint());
+  constructor(entry, view, module, agents, openGame) {
+    const { settings, missing } = settingsOf(entry, view, agents), redraw = () => this.draw();
+    Object.assign(this, { entry, agents, missing, openGame, game: new Game(entry, view, settings) });
+    this.board = new module.Board(entry, {
+      play: (step) => this.play(step),
+      refuse: (why) => this.game.tell(why),
+      paint: (row, column) => this.editor.paint(row, column),
+      redraw,
     });
+    this.editor = new Editor(entry, module, {
+      start: (options) => this.#openPosition(options),
+      hint: () => this.#hint(),
+      closed: () => this.#leaveEditor(),
+      redraw,
+    });
+    this.review = new ReviewCard(this);
+    this.cards = [Headline, MoveList, AnalysisCard, PlayersCard, GameCard, RecentGames].map((Card) => new Card(this));
+    this.cards.push(this.review);
     fill(byId("board"), this.board.element);
-    fill(byId("players"), this.seats.map((seat) => seat.element));
-    fill(byId("adviser"), this.adviser.element);
-    byId("history").hidden = this.solo;
-    byId("sizing").hidden = byId("assist").hidden = !this.solo;
-    byId("seed").value = byId("size").value = "";
-    byId("speed").max = SPEEDS.length - 1;
-    game.onChange = () => this.#draw();
+    fill(byId("editing"), this.editor.element);
+    this.game.onChange = redraw;
     this.#wire();
   }
 
+  arrive({ notice = "", wantsHint }) {
+    const { game, missing } = this;
+    game.notice = missing.length ? `${missing.join(" and ")} cannot play this game. Choose another under Players.` : notice;
+    rememberGame(game.view);
+    byId("play").inert = false;
+    game.begin();
+    if (wantsHint) game.askHint();
+    scrollTo(0, 0);
+    this.board.focus();
+  }
+
   close() {
-    this.game.close();
-    this.board.close?.();
-    clearTimeout(this.#slow);
-    onkeydown = null;
+    this.#leaving.abort();
+    byId("play").inert = true; // Until the next game is drawn, a press would go to this one.
+    for (const part of [this.game, this.board, ...this.cards]) part.close?.();
+  }
+
+  get closed() {
+    return this.#leaving.signal.aborted;
+  }
+
+  // The second click of a double click would be a move for the other side.
+  play(step) {
+    if (this.board.queuesMoves) this.game.queue(step);
+    else if (!this.#secondClick) this.game.play(step);
+  }
+
+  // Makes a button's handler for something that is seen on the board, which on a phone may be out of view.
+  onBoard(action) {
+    return (event) => {
+      if (event.detail === 2) return; // What is under the pointer has changed since the first click.
+      action();
+      this.revealBoard();
+    };
+  }
+
+  revealBoard() {
+    const { top, bottom } = byId("board").getBoundingClientRect();
+    if (top < 0 || bottom > innerHeight) byId("stage").scrollIntoView({ block: "start" });
+  }
+
+  async newGame(options) {
+    const kept = this.game.view.length || this.game.view.side_lines;
+    const view = await startGame(this.entry, options);
+    if (!this.closed) await this.openGame(view, { notice: kept ? "The last game is kept under Recent games." : "" });
+  }
+
+  async edit(assist) {
+    await this.game.hold(true);
+    this.game.notice = "";
+    this.editor.open(this.game.view, { assist });
+    this.draw();
+    this.revealBoard();
+  }
+
+  draw() {
+    if (this.closed) return;
+    const { view, hint, acceptsMoves, settings } = this.game, { draft } = this.editor;
+    byId("editing").hidden = !draft;
+    for (const id of ["study", "setup", "controls"]) byId(id).hidden = Boolean(draft);
+    const marks = { hint: hint ?? this.review.hintHere(), active: acceptsMoves, editing: false };
+    this.board.show(draft ?? view, draft ? { hint: null, active: false, editing: true } : marks);
+    this.#drawControls();
+    for (const card of this.cards) card.draw();
+    rememberSettings(view, settings);
   }
 
   #wire() {
-    const game = this.game;
+    const { game } = this, { signal } = this.#leaving;
     const actions = {
-      new: () => this.#start(),
-      undo: () => game.undo(),
-      hint: () => game.askHint(),
-      pause: () => game.set({ paused: !game.settings.paused }),
       first: () => game.seek(0),
       back: () => game.move(-1),
+      pause: () => game.togglePlay(),
       step: () => game.step(),
-      last: () => game.seek(game.view.length),
-      "take-over": () => (game.takeOver(), this.board.focus()),
-      edit: () => this.editor.open(false),
-      assist: () => this.editor.open(true),
-      save: () => this.#save().catch((fault) => showFault(fault.message)),
-      load: () => byId("file").click(),
+      last: () => game.goToEnd(),
+      undo: () => game.undo(),
+      hint: () => this.#hint(),
+      "take-over": () => (game.hasPerson ? game.handBack() : game.takeOver(), this.board.focus()),
     };
     for (const [id, action] of Object.entries(actions)) onPress(byId(id), action);
-    byId("setup").onsubmit = (event) => (event.preventDefault(), this.#start());
     byId("ply").oninput = (event) => game.seek(event.target.valueAsNumber);
-    byId("speed").oninput = (event) => game.setSpeed(event.target.valueAsNumber);
-    byId("always").onchange = (event) => game.set({ always: event.target.checked });
-    byId("file").onchange = async ({ target }) => {
-      const [file] = target.files;
-      if (file?.size > MAX_RECORD_BYTES) showFault("A record may hold at most 4 MB.");
-      else if (file) await game.load(await file.text());
-      target.value = "";
-    };
-    onkeydown = (event) => {
-      const key = event.key.toLowerCase();
-      const typing = event.target.matches("select, textarea, input:not([type=checkbox])");
-      if (typing || event.ctrlKey || event.metaKey || event.altKey || !game.view) return;
-      if (this.board.press(key, event)) return event.preventDefault();
-      const id = KEYS[key] ?? (!this.solo && KEYS_FOR_TWO[key]);
-      if (id && !this.editor.draft) {
-        event.preventDefault();
-        // Keys that are still in the queue may have made a move to undo.
-        id === "undo" ? game.undo() : byId(id).click();
-      }
-    };
+    listenToKeys(this, actions, signal);
+    const noteClick = (event) => (this.#secondClick = event.type === "click" && event.detail === 2);
+    for (const kind of ["click", "keydown", "pointerdown"]) addEventListener(kind, noteClick, { capture: true, signal });
+    addEventListener("pagehide", () => game.flush(), { signal });
+    addEventListener("focus", () => this.#catchUp(), { signal });
   }
 
-  async #start() {
-    const seed = byId("seed").value.trim(), { rows } = this.game.view;
-    if (!/^\d{0,15}$/.test(seed)) return showFault("A seed is a whole number of up to 15 digits.");
-    const typedSize = byId("size").value.trim();
-    const size = this.solo ? typedSize || `${rows.length}x${rows[0].length}` : null;
-    if (await this.game.start({ seed: seed ? Number(seed) : null, size })) this.board.focus();
+  // A hint for a position that is gone at once would never be seen.
+  #hint() {
+    const { game } = this;
+    if (!game.view.legal.length) return game.tell("There is no move to give a hint for.");
+    if (game.playing && (game.replaying || !game.hasPerson)) game.togglePlay();
+    game.askHint();
+    this.revealBoard();
   }
 
-  async #save() {
-    const { id, kind } = this.game.view;
-    const href = URL.createObjectURL(new Blob([await recordText(id)]));
-    html("a", { href, download: `${kind === "plain" ? "game" : kind}.json` }).click();
-    URL.revokeObjectURL(href);
+  // Another tab may have moved, and a training run may have made a model.
+  async #catchUp() {
+    if (!this.editor.draft) this.game.catchUp();
+    for (const card of this.cards) card.refresh?.();
+    const agents = await get(`games/${this.game.view.id}/agents`).catch(() => this.agents);
+    if (JSON.stringify(agents) !== JSON.stringify(this.agents)) this.agents = agents;
+    this.draw();
   }
 
-  #draw() {
-    const { view, settings, hint } = this.game, { draft } = this.editor;
-    byId("play").hidden = false;
-    byId("cards").hidden = byId("transport").hidden = draft !== null;
-    this.board.show(draft ?? view, draft ? { editing: true } : { hint, active: this.game.acceptsMoves });
-    this.#drawHeadline();
-    this.#drawTransport();
-    this.seats.forEach((seat, side) => seat.show(settings.players[side]));
-    this.adviser.show(settings.adviser);
-    byId("players").hidden = view.assist;
-    byId("always").checked = settings.always;
-    byId("take-over").hidden = this.game.hasPerson;
-    enable(byId("undo"), view.ply > 0);
+  async #openPosition(options) {
+    const { view, settings: { players, adviser, always, speed } } = this.game, { assist } = options;
+    const settings = { players: assist ? [null] : players, adviser, always: always || assist, speed, paused: !assist };
+    const opened = await startGame(this.entry, { ...options, like: view.id, settings });
+    if (!this.closed) await this.openGame(opened, { wantsHint: true });
+  }
+
+  #leaveEditor() {
+    if (this.closed) return;
+    this.game.hold(false);
+    this.board.focus();
+  }
+
+  #drawControls() {
+    const { view, playing, inThePast, agentToMove, hasPerson, settings: { relieved } } = this.game;
+    setText(byId("pause"), playing ? "Pause" : "Play");
+    byId("pause").classList.toggle("main", !playing && !inThePast && agentToMove !== null);
+    byId("new").classList.toggle("main", view.over);
+    for (const id of ["pause", "step"]) enable(byId(id), inThePast || agentToMove !== null);
+    for (const id of ["first", "back", "undo"]) enable(byId(id), view.ply > 0);
+    enable(byId("last"), inThePast);
     enable(byId("hint"), view.legal.length > 0);
-    const origin = this.game.replaying ? "A game of a run." : `This game's seed is ${view.seed}.`;
-    const rules = this.solo && /four=|target=/.test(view.rules) ? ` Its rules are ${view.rules}.` : "";
-    byId("about").textContent = (view.assist ? "Assisting a game played elsewhere." : origin) + rules;
-    if (this.solo) byId("size").placeholder = `${view.rows.length}x${view.rows[0].length}`;
-    else this.#drawMoves();
-    showAnalysis(this.game);
-  }
-
-  #drawHeadline() {
-    const { view, note, thinking, agentToMove, settings } = this.game;
-    let status = note || view.status;
-    if (this.editor.draft) status = "Pick what a cell becomes, then press the cell.";
-    else if (this.game.acceptsMoves && !agentToMove) status = `${status} ${this.board.advice(view)}`;
-    else if (agentToMove && !note) {
-      const doing = settings.paused && !thinking ? "is paused" : this.solo ? "is playing" : "is thinking";
-      status = `${status} ${agentToMove.name} ${doing}.`;
-    }
-    if (byId("status").textContent !== status.trim()) byId("status").textContent = status.trim();
-    clearTimeout(this.#slow);
-    const explain = () => byId("status").append(" The first use of an agent compiles it.");
-    if (thinking || this.game.hinting !== false) this.#slow = setTimeout(explain, SLOW_MS);
-    const { score } = view;
-    const discs = Array.isArray(score) ? `Black ${score[0]}, White ${score[1]}` : "";
-    byId("score").textContent = this.editor.draft ? "" : this.solo ? `Score ${number(score)}` : discs;
-  }
-
-  #drawTransport() {
-    const { view, settings, canAdvance } = this.game, speed = SPEEDS[settings.speed];
-    byId("pause").textContent = settings.paused || !canAdvance ? "Play" : "Pause";
-    for (const id of ["pause", "step"]) enable(byId(id), canAdvance);
-    for (const id of ["first", "back"]) enable(byId(id), view.ply > 0);
-    enable(byId("last"), view.ply < view.length);
+    byId("take-over").hidden = view.over || (hasPerson && !relieved);
+    setText(byId("take-over"), hasPerson ? "Hand back" : "Take over");
     byId("ply").max = view.length;
     if (!byId("ply").matches(":active")) byId("ply").value = view.ply;
-    byId("count").textContent = `${number(view.ply)} / ${number(view.length)}`;
-    byId("pace").hidden = this.game.hasPerson && view.ply === view.length;
-    byId("speed").value = settings.speed;
-    byId("rate").textContent = byId("speed").ariaValueText = speed === Infinity ? "fastest" : `${speed} a second`;
-  }
-
-  #drawMoves() {
-    const { moves, ply } = this.game.view, list = byId("moves");
-    if (this.#listed !== moves.join(";")) {
-      this.#listed = moves.join(";");
-      fill(list, moves.map((move, place) => {
-        const onclick = () => this.game.seek(place + 1);
-        return html("button", { onclick, tabindex: -1 }, html("small", {}, `${place + 1}`), move);
-      }));
-    }
-    [...list.children].forEach((button, place) => button.setAttribute("aria-pressed", place === ply - 1));
-    list.scrollTop = (list.children[ply - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
-    byId("history").hidden = !moves.length;
+    setText(byId("count"), `${number(view.ply)} / ${number(view.length)}`);
   }
 }

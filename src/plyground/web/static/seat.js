@@ -11,31 +11,28 @@ const option = (value, text, title) => html("option", { value, title }, text);
 
 export class Seat {
   #shown = undefined;
+  #agents = null;
 
-  constructor(title, agents, mayBePerson, onChoose) {
-    this.agents = agents;
-    this.onChoose = onChoose;
-    this.who = html(
-      "select",
-      { onchange: () => onChoose(this.who.value === PERSON ? null : { name: this.who.value }) },
-      mayBePerson && option(PERSON, "Human"),
-      agents.map((agent) => option(agent.name, agent.name, agent.summary)),
-    );
+  constructor(title, mayBePerson, onChoose) {
+    Object.assign(this, { mayBePerson, onChoose });
+    this.who = html("select", { onchange: () => onChoose(this.who.value === PERSON ? null : { name: this.who.value }) });
     this.options = html("div", { class: "row" });
     const name = html("label", {}, html("span", {}, title), this.who);
     this.element = html("div", { class: "seat row", role: "group", "aria-label": title }, name, this.options);
   }
 
-  show(choice) {
-    if (choice === this.#shown) return;
-    const sameAgent = this.#shown !== undefined && choice?.name === this.#shown?.name;
-    this.#shown = choice;
-    this.who.value = choice?.name ?? PERSON;
-    if (!sameAgent) {
-      const names = this.agents.find((agent) => agent.name === choice?.name)?.options ?? [];
-      // A level sets its own search.
-      fill(this.options, names.includes("level") ? this.#level() : names.map((name) => this.#field(name)));
+  show(choice, agents) {
+    if (choice === this.#shown && agents === this.#agents) return;
+    if (agents !== this.#agents) {
+      const offers = agents.map(({ name, summary }) => option(name, name, summary));
+      fill(this.who, this.mayBePerson && option(PERSON, "Human"), offers);
     }
+    const sameAgent = this.#shown !== undefined && choice?.name === this.#shown?.name;
+    const agent = agents.find(({ name }) => name === choice?.name), names = agent?.options ?? [];
+    [this.#shown, this.#agents] = [choice, agents];
+    Object.assign(this.who, { value: choice?.name ?? PERSON, title: agent?.summary ?? "" });
+    // A level sets its own search.
+    if (!sameAgent) fill(this.options, names.includes("level") ? this.#level() : names.map((name) => this.#field(name)));
     for (const input of this.options.querySelectorAll("[name]")) input.value = choice[input.name] ?? "";
   }
 
