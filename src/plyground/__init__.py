@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from plyground.report.reports import Report, write_report
     from plyground.report.reviews import Review, ReviewedGame, review
     from plyground.report.study import Comparison, Findings, Study
+    from plyground.rules.compiled.mark import compiled
     from plyground.rules.game import RESIGN
     from plyground.rules.two_player import TwoPlayerState
     from plyground.studies.running import run_study
@@ -84,6 +85,7 @@ __all__ = [
     "Training",
     "TwoPlayerState",
     "check_game",
+    "compiled",
     "describe",
     "evaluate",
     "gymnasium_env",
@@ -135,6 +137,7 @@ _HOMES = {
     "report.reports": ("Report", "write_report"),
     "report.reviews": ("Mistake", "Review", "ReviewedGame", "review"),
     "report.study": ("Comparison", "Findings", "Study"),
+    "rules.compiled.mark": ("compiled",),
     "rules.game": ("RESIGN",),
     "rules.two_player": ("TwoPlayerState",),
     "studies.running": ("run_study",),

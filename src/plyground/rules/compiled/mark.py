@@ -1,0 +1,76 @@
+"""The mark `plyground.compiled`. It only labels, so it loads nothing heavy."""
+
+import inspect
+import linecache
+from collections.abc import Iterator
+from types import FunctionType
+from typing import Any, TypeVar
+
+from plyground.core.errors import SpecError, excerpt
+
+_Marked = TypeVar("_Marked")
+_LABEL = "__plyground_compiled__"
+
+
+def compiled(thing: _Marked) -> _Marked:
+    """Mark a game's class or a value function, so that searches run a compiled copy of it.
+
+    It stays ordinary Python. The copy is made when a search first needs it.
+    """
+    if not (inspect.isclass(thing) or inspect.isfunction(thing)):
+        raise SpecError(
+            f"@plyground.compiled marks a game's class or a value function, not {excerpt(thing)}."
+        )
+    setattr(thing, _LABEL, Sources({}, thing))
+    return thing
+
+
+def is_marked(thing: object) -> bool:
+    """A subclass of a marked class is marked too."""
+    return isinstance(getattr(thing, _LABEL, None), Sources)
+
+
+def sources_of(thing: object) -> "Sources":
+    sources = getattr(thing, _LABEL, None)
+    return sources if isinstance(sources, Sources) else Sources({}, thing)
+
+
+class Sources:
+    """The text of a marked thing's files, or of its cells in a notebook.
+
+    It is read at once, since a file may be saved again before its code is compiled. It is pickled
+    with the thing, since a worker has no notebook to read.
+    """
+
+    def __init__(self, texts: dict[str, str], thing: object = None) -> None:
+        self._texts, self._functions = texts, list(_functions_in(thing))
+        for function in self._functions:
+            self.text(function.__code__.co_filename)
+
+    def text(self, filename: str) -> str:
+        """Empty if Python kept none, as at its own prompt."""
+        if filename not in self._texts:
+            linecache.checkcache(filename)
+            self._texts[filename] = "".join(linecache.getlines(filename))
+        return self._texts[filename]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        for names in {id(f.__globals__): f.__globals__ for f in self._functions}.values():
+            for thing in list(names.values()):
+                for function in _functions_in(thing):
+                    if function.__globals__ is names:
+                        self.text(function.__code__.co_filename)
+        return Sources, (self._texts,)
+
+
+def _functions_in(thing: object) -> Iterator[FunctionType]:
+    bases = thing.__mro__ if inspect.isclass(thing) else ()
+    for member in [thing, *(member for base in bases for member in vars(base).values())]:
+        for holder in ("fget", "func", "__wrapped__"):  # Properties, and cached or static methods.
+            member = getattr(member, holder, member) if _may_wrap(member) else member
+        if inspect.isfunction(member):
+            yield member
+
+
+def _may_wrap(member: object) -> bool:
+    return type(member).__module__ in ("builtins", "functools") and not inspect.ismodule(member)
