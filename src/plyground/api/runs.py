@@ -54,7 +54,9 @@ class Run:
 
     def scoreboards(self) -> list[results.Scoreboard]:
         with self.reading():
-            boards = {label: results.Scoreboard(label, self._games()) for label in self.labels()}
+            boards = {
+                label: results.Scoreboard(label, self.games_each()) for label in self.labels()
+            }
             evaluation.recall(self.log, boards)
             return list(boards.values())
 
@@ -72,7 +74,7 @@ class Run:
         with self.reading():
             sprt = self.settings["sprt"] and Sprt(**self.settings["sprt"])
             pairs = itertools.combinations(self.labels(), 2)
-            sheets = [match_results.Scoresheet(a, b, self._games(), sprt) for a, b in pairs]
+            sheets = [match_results.Scoresheet(a, b, self.games_each(), sprt) for a, b in pairs]
             referee.recall(self.log, sheets, "")
             return sheets
 
@@ -115,7 +117,8 @@ class Run:
             raise ValueError
         return labels
 
-    def _games(self) -> int:
+    def games_each(self) -> int:
+        """The games that are planned for each agent of an evaluation, or each pairing."""
         if not 0 < self.settings["games"] <= MAX_GAMES:
             raise ValueError
         return int(self.settings["games"])

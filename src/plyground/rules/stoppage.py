@@ -6,7 +6,7 @@ from typing import Literal
 from plyground.rules.game import State
 
 Cause = Literal["capped", "resigned", "illegal", "crashed", "overtime", "reported"]
-_OFFENCES = {
+OFFENCES = {
     "resigned": "resigned",
     "illegal": "forfeited by an illegal move",
     "crashed": "forfeited by crashing",
@@ -28,7 +28,7 @@ class Stoppage:
             return "The game was capped: it reached the most moves allowed."
         if self.ending == "reported":
             return f"The moves stop before the end. The file gives the result {self.detail}."
-        offence = _OFFENCES[self.ending]
+        offence = OFFENCES[self.ending]
         detail = f" It {self.detail.removesuffix('.')}." if self.detail else ""
         if self.winner is None:
             return f"The player {offence}.{detail}"

@@ -4,6 +4,8 @@ import hmac
 import os
 import re
 import secrets
+import threading
+import urllib.parse
 from pathlib import Path
 
 import filelock
@@ -44,6 +46,23 @@ def access_token(folder: Path) -> str:
                 temporary.write_text(f"{token}\n", "utf-8")
         path.chmod(0o600)
     return token
+
+
+class Ticket:
+    """What the browser is started with in place of the token, and exchanges for it once.
+
+    Other accounts can read a program's arguments for as long as it runs.
+    """
+
+    def __init__(self) -> None:
+        self.text, self._used = secrets.token_hex(24), threading.Lock()
+
+    def redeem(self, given: str) -> bool:
+        return matches(given, self.text) and self._used.acquire(blocking=False)
+
+
+def page_path(token: str) -> str:
+    return f"/?{urllib.parse.urlencode({'token': token})}"
 
 
 def signature(token: str, subject: str) -> str:

@@ -23,7 +23,7 @@ _BATCH_SECONDS = 0.1  # An agent's moves are answered at least this often, to be
 _BETWEEN_LABELS, _MOST_LABELS = " + ", 4
 
 
-class _Run(NamedTuple):
+class _Streak(NamedTuple):
     """An agent's moves in a row, each with the state that it was chosen in."""
 
     moves: list[tuple[State, str]]
@@ -36,7 +36,13 @@ class AnalysisBoard:
 
     def view(self, name: str) -> GameView:
         with self._games.reading(name) as game:
-            return game_view(game, self._menu.name_of(game.live.rules))
+            try:
+                return game_view(game, self._menu.name_of(game.live.rules))
+            except IllegalMoveError as error:  # Each step was legal when it was made.
+                raise SpecError(
+                    f"The rules of {game.live.rules.title} have changed since this game was "
+                    f"played: {error} It opens again under the old rules."
+                ) from None
 
     def change(self, name: str, action: Callable[[LiveGame], str | None]) -> GameView:
         """It ends the game's searches. `action` may return why it passed over a step."""
@@ -95,10 +101,10 @@ class AnalysisBoard:
         count, resigned, deadline = asked.count * current, False, time.monotonic() + _BATCH_SECONDS
         while count and (side := rehearsal.state.to_move) and (choice := asked.players[side - 1]):
             work = functools.partial(_rehearse, rehearsal, count, deadline)
-            run = self._search(game, side, choice, rehearsal.state, work)
-            if not (run and self._enter(name, revision, run, choice)):
+            streak = self._search(game, side, choice, rehearsal.state, work)
+            if not (streak and self._enter(name, revision, streak, choice)):
                 break
-            count, revision, resigned = count - len(run.moves), revision + 1, run.resigned
+            count, revision, resigned = count - len(streak.moves), revision + 1, streak.resigned
             if resigned or time.monotonic() > deadline:
                 break
         return self.view(name).model_copy(update={"resigned": resigned})
@@ -135,11 +141,11 @@ class AnalysisBoard:
 
         return self._searches.run(game.id, (role, choice, stamp), build, state, work)
 
-    def _enter(self, name: str, revision: int, run: _Run, choice: requests.Choice) -> bool:
+    def _enter(self, name: str, revision: int, streak: _Streak, choice: requests.Choice) -> bool:
         """Whether all the moves were made. None is if the game has changed since `revision`."""
 
-        def play_run(game: KeptGame) -> bool:
-            for state, move in run.moves:
+        def play_streak(game: KeptGame) -> bool:
+            for state, move in streak.moves:
                 # Luck that a record holds may differ from the rehearsal's.
                 if game.revision != revision or game.live.state != state:
                     return False
@@ -147,21 +153,21 @@ class AnalysisBoard:
             return True
 
         with self._games.reading(name) as game:
-            return game.revision == revision and self._games.change(name, play_run)
+            return game.revision == revision and self._games.change(name, play_streak)
 
 
-def _rehearse(game: LiveGame, count: int, deadline: float, adviser: Adviser) -> _Run:
+def _rehearse(game: LiveGame, count: int, deadline: float, adviser: Adviser) -> _Streak:
     """Move while it is the same player's turn."""
     side, moves = game.state.to_move, list[tuple[State, str]]()
     while len(moves) < count and (state := game.state).to_move == side:
         move = adviser.choose(state)
         if move == RESIGN or adviser.stop:
-            return _Run(moves, move == RESIGN)
+            return _Streak(moves, move == RESIGN)
         moves.append((state, move))
         game.play(move)
         if time.monotonic() > deadline:
             break
-    return _Run(moves)
+    return _Streak(moves)
 
 
 def _return_to(live: LiveGame, node: int | None) -> None:

@@ -138,8 +138,12 @@ def _playing_routes(games: KeptGames, board: AnalysisBoard, reviews: Reviews) ->
         return board.hint(game, asked, node)
 
     @router.post("/{game}/review")
-    def start_review(game: str, asked: requests.Choice) -> replies.ReviewView:
-        return reviews.start(game, asked)
+    def start_review(
+        game: str,
+        asked: requests.Choice,
+        threshold: Annotated[float | None, Query(ge=0, le=10**9)] = None,
+    ) -> replies.ReviewView:
+        return reviews.start(game, asked, threshold)
 
     @router.get("/{game}/review")
     def show_review(game: str) -> replies.ReviewView | None:

@@ -29,11 +29,33 @@ _Rows = list[list[str]]
 _Presses = Literal["columns", "cells", "pairs"]
 
 
+class _Orientation(NamedTuple):
+    """How a `board` is turned to be drawn."""
+
+    holds_columns: bool = False
+    begins_at_the_bottom: bool = False
+
+    def upright(self, rows: _Rows) -> _Rows:
+        rows = [list(row) for row in zip(*rows, strict=True)] if self.holds_columns else rows
+        return rows[::-1] if self.begins_at_the_bottom else rows
+
+
 class _Sample(NamedTuple):
     move: str
     mover: int
     after: _Rows
     changed: list[Cell]
+
+
+class _Played(NamedTuple):
+    move: str
+    mover: int
+    before: _Rows
+    after: _Rows
+
+    def seen(self, orientation: _Orientation) -> _Sample:
+        before, after = orientation.upright(self.before), orientation.upright(self.after)
+        return _Sample(self.move, self.mover, after, _changed(before, after))
 
 
 class _Reading(NamedTuple):
@@ -47,24 +69,28 @@ class _Style(NamedTuple):
     blanks: frozenset[str]
     owners: Mapping[str, int]
     reading: _Reading | None
+    orientation: _Orientation
 
 
 def grid_of(state: State, before: State | None) -> Grid | None:
     """None unless the state has a two-dimensional `board`."""
     if not (rows := _rows_of(state)):
         return None
-    blanks, owners, reading = _style_of(state.game)
-    numbered = len(owners) == len(_MARKS) and all(map(_NUMBER.fullmatch, owners))
-    texts = dict.fromkeys(blanks, "") | {key: _MARKS[owners[key]] for key in owners if numbered}
+    blanks, owners, reading, orientation = _style_of(state.game)
+    texts = dict.fromkeys(blanks, "")
+    if len(owners) <= len(_MARKS) and all(map(_NUMBER.fullmatch, owners)):
+        texts |= {key: "" if state.game.is_solo else _MARKS[owners[key]] for key in owners}
     if reading and _shape(rows) != _shape(_rows_of(state.game.start())):
         reading = None
+    rows = orientation.upright(rows)
+    earlier = [] if before is None else orientation.upright(_rows_of(before))
     pressed = [(move, reading.cells(move)) for move in state.legal_moves] if reading else []
     return Grid(
         cells=[[texts.get(cell, cell) for cell in row] for row in rows],
         owners=[[owners.get(cell, 0) for cell in row] for row in rows],
         presses=reading.presses if reading else None,
         moves=[GridMove(move=move, cells=cells) for move, cells in _unambiguous(pressed)],
-        changed=_changed(_rows_of(before), rows) if before is not None else [],
+        changed=_changed(earlier, rows),
     )
 
 
@@ -102,31 +128,50 @@ def _unambiguous(pressed: Sequence[tuple[str, list[Cell]]]) -> list[tuple[str, l
 
 @functools.lru_cache(maxsize=64)
 def _style_of(rules: Game) -> _Style:
-    first, samples = _rows_of(rules.start()), list[_Sample]()
+    first, played = _rows_of(rules.start()), list[_Played]()
     with suppress(GameError):  # The person is told if their own game comes to that position.
-        samples.extend(_samples(rules))
-    readings = _readings(*_shape(first))
-    reading = next((each for each in readings if _explains(each, samples)), None)
+        played.extend(_random_moves(rules))
+    orientation, reading = _layout(first, played)
+    samples = [move.seen(orientation) for move in played]
     values = {cell for row in first for cell in row}
+    pieces = values.union(*(row for sample in samples for row in sample.after)) - _BLANKS
+    if rules.is_solo and len(pieces) == 1:
+        return _Style(_BLANKS, dict.fromkeys(pieces, 1), reading, orientation)
     for blanks in (_BLANKS, frozenset(values if len(values) == 1 else _BLANKS)):
         if owners := _owners(samples, blanks):
-            return _Style(blanks, owners, reading)
-    return _Style(_BLANKS, {}, reading)
+            return _Style(blanks, owners, reading, orientation)
+    return _Style(_BLANKS, {}, reading, orientation)
 
 
-def _samples(rules: Game) -> Iterator[_Sample]:
+def _layout(first: _Rows, played: Sequence[_Played]) -> tuple[_Orientation, _Reading | None]:
+    """A board is drawn as it is stored, unless pieces are dropped into its columns."""
+    for orientation in (_Orientation(), _Orientation(holds_columns=True)):
+        samples = [move.seen(orientation) for move in played]
+        for reading in _readings(*_shape(orientation.upright(first))):
+            if not _explains(reading, samples):
+                continue
+            if reading.presses != "columns":
+                return orientation, reading
+            changes = [sample.changed for sample in samples if sample.changed]
+            drops = all(len(cells) == 1 for cells in changes)
+            if drops or not orientation.holds_columns:
+                rises = drops and changes[0][0][0] == 0
+                return orientation._replace(begins_at_the_bottom=rises), reading
+    return _Orientation(), None
+
+
+def _random_moves(rules: Game) -> Iterator[_Played]:
     draw = random.Random(0)
     for _ in range(_SAMPLED_GAMES):
         state = rules.start()
         for _ in range(_STEPS_A_GAME):
             if state.over:
                 break
-            if not state.legal_moves:
+            if not (mover := state.to_move):
                 state = state.resolve(state.outcome(draw.getrandbits(64)))
                 continue
-            move, mover, before = draw.choice(state.legal_moves), state.to_move, _rows_of(state)
-            after = _rows_of(state := state.play(move))
-            yield _Sample(move, mover, after, _changed(before, after))
+            move, before = draw.choice(state.legal_moves), _rows_of(state)
+            yield _Played(move, mover, before, _rows_of(state := state.play(move)))
 
 
 def _owners(samples: Sequence[_Sample], blanks: frozenset[str]) -> dict[str, int]:

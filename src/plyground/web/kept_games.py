@@ -13,7 +13,7 @@ from pydantic import BaseModel, JsonValue
 
 from plyground.api.live import Bookmark, LiveGame
 from plyground.api.saved import read_saved_game
-from plyground.core.errors import PlygroundError, SpecError, excerpt, printable
+from plyground.core.errors import PlygroundError, printable
 from plyground.rules.stoppage import Stoppage
 from plyground.web import game_store
 from plyground.web.errors import Refusal
@@ -154,12 +154,8 @@ class KeptGames:
         return game
 
     def _opened(self, name: str, stored: StoredGame, summary: GameSummary) -> KeptGame:
-        if summary.game not in self._menu.games:
-            raise SpecError(
-                f"This is a game of {excerpt(summary.game)}. Start the server with --game for it."
-            )
         saved = read_saved_game(stored.beginning or "", str(self._store.path))
-        live = LiveGame.unplayed(saved, list(self._menu.games.values()))
+        live = LiveGame.unplayed(saved, [self._menu.rules_of(saved)])
         return KeptGame(name, live, summary.origin, summary.source, {})
 
     def _heading(self, game: KeptGame) -> str:

@@ -2,23 +2,24 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from plyground import catalog
 from plyground.agents.agent import Entrant, Recipe
 from plyground.agents.builtin import BuiltinRecipe
 from plyground.api.runs import TRAINING
+from plyground.api.saved import SavedGame
 from plyground.core import folder
-from plyground.core.errors import FileError, PlygroundError, SpecError, printable, unknown
+from plyground.core.errors import FileError, PlygroundError, SpecError, excerpt, printable, unknown
 from plyground.core.models import model_path
 from plyground.core.threads import StopFlag
-from plyground.rules.game import Game
+from plyground.rules.game import Game, game_title
 from plyground.web.replies import AgentEntry, GameEntry
-from plyground.web.requests import Choice
+from plyground.web.requests import AGENT_OPTIONS, Choice
 from plyground.web.run_index import IndexedRun, RunIndex, file_stamp
 from plyground.web.search_processes import SearchProcesses
 
-_OPTIONS = ("level", "depth", "time")
+_LONGEST_TITLE = 60
 
 
 class _Offer(NamedTuple):
@@ -38,9 +39,16 @@ class Menu:
         agents: Sequence[str],
     ) -> None:
         self._runs, self._processes = runs, processes
-        found = map(catalog.find_game, [*catalog.BUILTIN_GAMES, *games])
-        self.games: dict[str, Game] = {printable(rules): rules for rules in found}
-        self._named: dict[str, dict[str, _Offer]] = {_kin(g): {} for g in self.games.values()}
+        self.games: dict[str, Game] = {}
+        for spec in [*catalog.BUILTIN_GAMES, *games]:
+            rules = catalog.find_game(spec)
+            first = self.games.setdefault(printable(rules), rules)
+            if first is not rules and first.rules_digest != rules.rules_digest:
+                raise SpecError(
+                    f"{spec} has the name and first position of another game on offer, so their "
+                    "saved games could not be told apart. Rename its class."
+                )
+        self._named: dict[str, dict[str, _Offer]] = {_base_name(g): {} for g in self.games.values()}
         for spec in agents:
             self._add(spec)
 
@@ -55,7 +63,7 @@ class Menu:
         return [
             GameEntry(
                 name=name,
-                title=rules.title,
+                title=self._title_of(name, rules),
                 kind=rules.declaration.page_module,
                 about=rules.declaration.rules,
                 notation=rules.declaration.notation,
@@ -81,7 +89,7 @@ class Menu:
 
     def name_of(self, rules: Game) -> str:
         """The entry that a game is played under. Every size of a game has the same one."""
-        return printable(rules) if printable(rules) in self.games else _kin(rules)
+        return printable(rules) if printable(rules) in self.games else _base_name(rules)
 
     def game(self, name: str) -> Game:
         if name not in self.games:
@@ -104,10 +112,26 @@ class Menu:
         in_thread = recipe.runs_in_threads and rules.runs_in_threads
         return Entrant(choice.name, recipe if in_thread else self._processes.recipe(recipe)), stamp
 
+    def rules_of(self, saved: SavedGame) -> Game:
+        """A record loads no code, so its game must be built in or on offer."""
+        if rules := self.games.get(printable(saved.game)):
+            return rules
+        if saved.game.partition(":")[0] not in catalog.BUILTIN_GAMES:
+            raise SpecError(
+                f"This is a game of {excerpt(game_title(saved.game))}, which this server does not "
+                "offer, or not from that first position. Start it with --game for that game."
+            )
+        return catalog.find_recorded_game(saved.game)
+
+    def _title_of(self, name: str, rules: Game) -> str:
+        """Of two variants on offer, the later one is told apart by its label."""
+        first = next(other for other in self.games.values() if other.title == rules.title)
+        return printable(rules.title) if first is rules else name[:_LONGEST_TITLE]
+
     def _standing(self, rules: Game) -> dict[str, _Offer]:
         names = catalog.ready_agents(rules)
         offers = {name: _offer(catalog.find_agent(rules, name).recipe) for name in names}
-        return offers | self._named[_kin(rules)]
+        return offers | self._named[_base_name(rules)]
 
     def _add(self, spec: str) -> None:
         """An agent is offered in each game that it can be built for, on some size of board."""
@@ -127,28 +151,31 @@ class Menu:
             else:
                 name = printable(entrant.label)
                 name += " (yours)" * (name in catalog.ready_agents(rules))
-                self._named[_kin(rules)][name] = _Offer(recipe, "Named on the command line.", ())
+                self._named[_base_name(rules)][name] = _Offer(
+                    recipe, "Named on the command line.", ()
+                )
         if len(faults) == len(self.games):
             raise min(faults, key=lambda fault: str(fault).startswith("Unknown agent"))
 
 
-def _kin(rules: Game) -> str:
-    """The games that share their agents have the same."""
-    return rules.family if rules.board_size else printable(rules)
+def _base_name(rules: Game) -> str:
+    """All variants of a built-in game have the same, and share the agents that were named."""
+    return rules.family if rules.family in catalog.BUILTIN_GAMES else printable(rules)
 
 
 def _trained(rules: Game, indexed: IndexedRun) -> dict[str, _Offer]:
     """The run's model, if it has one for this game."""
     run = indexed.run
-    trained_on = run.game.partition(":")[0] if rules.board_size else run.game
-    if run.kind != TRAINING or trained_on != _kin(rules) or not (run.path / folder.MODEL).is_file():
+    other_size = rules.board_size and run.game.partition(":")[0] == rules.family
+    of_this_game = other_size or run.game == printable(rules)
+    if not (run.kind == TRAINING and of_this_game and (run.path / folder.MODEL).is_file()):
         return {}
     try:
         agent = catalog.find_method(rules, run.title)[2]
     except SpecError:
         return {}
     offer = _offer(_with(catalog.find_agent(rules, agent).recipe, model=str(run.path)))
-    return {f"{indexed.name} ({run.title})": offer._replace(summary=f"Trained on {run.game}.")}
+    return {f"{indexed.name} ({run.title})": offer._replace(summary=f"Trained on {run.game_name}.")}
 
 
 def _plays_size(recipe: Recipe, rules: Game) -> bool:
@@ -158,11 +185,11 @@ def _plays_size(recipe: Recipe, rules: Game) -> bool:
         return False
 
 
-def _with(recipe: Recipe, **options: Any) -> Recipe:
+def _with(recipe: Recipe, **options: object) -> Recipe:
     return dataclasses.replace(recipe, **options) if isinstance(recipe, BuiltinRecipe) else recipe
 
 
 def _offer(recipe: Recipe) -> _Offer:
     assert isinstance(recipe, BuiltinRecipe)
-    options = [key for key in _OPTIONS if key in vars(recipe)]
+    options = [key for key in AGENT_OPTIONS if key in vars(recipe)]
     return _Offer(recipe, recipe.describe("")["summary"], options)

@@ -200,6 +200,7 @@ class RunEntry(BaseModel):
     name: str
     kind: str
     game: str
+    game_name: str
     title: str
     stamp: str
     edition: str
@@ -228,6 +229,7 @@ class RunRecordPage(BaseModel):
     games: list[RunRecordEntry]
     more: bool
     total: int
+    missing: int
     agents: list[str]
     best: RunRecordEntry | None
     scored: bool

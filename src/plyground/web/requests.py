@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, model_validator
 
+AGENT_OPTIONS = ("level", "depth", "time")
 MAX_SETTINGS_BYTES = 4096
 MAX_DEPTH, MAX_SECONDS, MAX_COUNT = 12, 10.0, 5000
 _Name = Annotated[str, Field(max_length=500)]
@@ -36,7 +37,7 @@ class Choice(_Request):
 
     @property
     def options(self) -> dict[str, float]:
-        return self.model_dump(exclude={"name"}, exclude_none=True)
+        return self.model_dump(include=set(AGENT_OPTIONS), exclude_none=True)
 
     @property
     def label(self) -> str:

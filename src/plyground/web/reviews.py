@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from plyground.api.game_tree import ROOT
-from plyground.core.errors import Interrupted, PlygroundError, printable
+from plyground.core.errors import Interrupted, PlygroundError, SpecError, printable
 from plyground.core.threads import StopFlag, worker_count
 from plyground.report.game_review import GameReview, Mistake, review_game
 from plyground.rules.units import Unit
@@ -38,7 +38,7 @@ class _Review:
         try:
             found = _findings(work(), self.nodes)
         except (PlygroundError, Interrupted) as error:
-            found = {"error": printable(error)}
+            found = {"error": printable(error).replace("--threshold", "a threshold")}
         finally:
             self.view = self.view.model_copy(update=found | {"running": False})
 
@@ -50,13 +50,17 @@ class Reviews:
         self._games, self._menu, self._lock = games, menu, threading.Lock()
         self._reviews = collections.OrderedDict[str, _Review]()
 
-    def start(self, name: str, choice: Choice) -> ReviewView:
+    def start(self, name: str, choice: Choice, threshold: float | None) -> ReviewView:
         """Of the line in view. It takes the place of the game's last review."""
         with self._games.reading(name) as game:
             live = game.live
-            nodes = list({live.tree.plies[node]: node for node in live.line.nodes}.values())
-            start, opening = live.state_of(ROOT), live.opening
-            steps = [live.tree.steps[node] for node in live.line.nodes[1:]]
+            line, start, opening = live.line.nodes.tolist(), live.state_of(ROOT), live.opening
+            while line and live.state_of(line[-1]).awaits_chance:  # A tile is yet to be entered.
+                line.pop()
+            nodes = list({live.tree.plies[node]: node for node in line}.values())
+            steps = [live.tree.steps[node] for node in line[1:]]
+        if not nodes:
+            raise SpecError("Enter the new tile first.")
         entrant, _ = self._menu.entrant(live.rules, choice)
         view = ReviewView(agent=choice.label, total=len(nodes), end=nodes[-1])
         review = _Review(view, nodes)
@@ -77,6 +81,7 @@ class Reviews:
             start,
             steps,
             entrant,
+            threshold=threshold,
             opening=opening,
             jobs=jobs,
             progress=review.count,

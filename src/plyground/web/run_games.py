@@ -2,6 +2,7 @@
 
 import collections
 import io
+import itertools
 import threading
 from array import array
 from collections.abc import Iterator
@@ -10,12 +11,13 @@ from typing import BinaryIO, Literal
 
 import numpy as np
 
-from plyground.api.runs import EVALUATION, MATCH
+from plyground.api.runs import EVALUATION, MATCH, Run
 from plyground.api.saved import SavedGame, record_in, saved_game_of
 from plyground.arena.evaluations.records import Record
 from plyground.arena.matches.records import MatchRecord
 from plyground.core.errors import FileError, printable
 from plyground.core.files import reporting
+from plyground.rules.stoppage import OFFENCES
 from plyground.web.errors import Refusal
 from plyground.web.replies import RunRecordEntry, RunRecordPage
 from plyground.web.run_index import IndexedRun
@@ -86,6 +88,7 @@ class RunGames:
                 games=[record_entry(index, log.record(file, index)) for index in shown],
                 more=len(chosen) > first + PAGE,
                 total=len(chosen),
+                missing=_missing(found.run, agent, len(chosen)),
                 agents=list(dict.fromkeys([*map(printable, found.run.labels()), *log.games_of])),
                 best=None if best is None else record_entry(best, log.record(file, best)),
                 scored=scored,
@@ -119,18 +122,35 @@ class RunGames:
             yield log, file
 
 
+def _missing(run: Run, agent: str | None, played: int) -> int:
+    """Of the games of one agent, or of all. Only with SPRT does it take reading the whole log."""
+    if run.settings.get("sprt"):
+        missing, played = run.missing_games(), 0
+    else:
+        groups = itertools.combinations(run.labels(), 2 if run.kind == MATCH else 1)
+        missing = dict.fromkeys(groups, run.games_each())
+    wanted = (
+        count for group, count in missing.items() if not agent or agent in map(printable, group)
+    )
+    return max(sum(wanted) - played, 0)
+
+
 def record_entry(index: int, record: Record | MatchRecord) -> RunRecordEntry:
     if isinstance(record, MatchRecord):
         players, moves, score = list(record.players), len(record.move_list), None
-        result = f"player {record.winner} won" if record.winner else "drawn"
+        result = f"{players[record.winner - 1]} won" if record.winner else "drawn"
+        offender = f"{players[2 - record.winner]} " if record.winner else ""
     else:
         players, moves, score = [record.agent], record.moves, record.score
         result = f"{score:,} points" + (f", tile {record.top_tile}" if record.top_tile else "")
+        offender = ""
+    if record.ending != "over":
+        result += f", {offender}{OFFENCES.get(record.ending, record.ending)}"
     return RunRecordEntry(
         index=index,
         number=record.number,
         players=list(map(printable, players)),
         moves=moves,
-        result=result if record.ending == "over" else f"{result} ({record.ending})",
+        result=printable(result),
         score=score,
     )

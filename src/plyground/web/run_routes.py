@@ -60,7 +60,7 @@ def run_routes(
         if edition not in (None, found.edition):
             raise Refusal(409, "The run has been overwritten. Choose from its new games.")
         saved = run_games.game(found, place)
-        live = LiveGame.load(saved, list(menu.games.values()))
+        live = LiveGame.load(saved, [menu.rules_of(saved)])
         live.seek(0)
         return board.view(games.add(live, "replay", f"{found.name}, game {saved.number}"))
 
@@ -84,6 +84,7 @@ def _entry(found: IndexedRun, token: str) -> replies.RunEntry:
         name=found.name,
         kind=str(found.run.kind),
         game=found.run.game,
+        game_name=found.run.game_name,
         title=found.run.title,
         running=running,
         stamp=found.stamp,

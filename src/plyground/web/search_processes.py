@@ -16,6 +16,7 @@ from plyground.core.errors import AgentError, PlygroundError, describe_exception
 from plyground.core.processes import kill_tree, packed, shield_from_ctrl_c
 from plyground.core.threads import StopFlag
 from plyground.rules.game import Game, State
+from plyground.rules.units import Unit
 
 # After a stop, a process that has not answered within this time is killed.
 GRACE_SECONDS = {"prepare": 120.0, "choose": 1.0, "analyse": 1.0}
@@ -166,7 +167,8 @@ class _ProcessAgent(Preparing):
         return str(self._ask("choose", state))
 
     def analyse(self, state: State) -> list[MoveValue]:
-        return list(self._ask("analyse", state))
+        values, self.value_unit = self._ask("analyse", state)
+        return list(values)
 
     def close(self) -> None:
         self._processes.forget(self._number)
@@ -204,7 +206,7 @@ def _listen(pipe: Connection, stop: StopFlag, questions: queue.SimpleQueue[bytes
 
 def _answer(
     question: _Question, agents: collections.OrderedDict[int, Agent], stop: StopFlag
-) -> str | list[MoveValue]:
+) -> str | tuple[list[MoveValue], Unit | None]:
     state, is_new = question.state, question.agent not in agents
     if is_new:
         agents[question.agent] = question.recipe.build(state.game, stop)
@@ -219,7 +221,7 @@ def _answer(
     if question.method == "choose":
         return check_move(state, agent.choose(state))
     values = agent.analyse(state) if question.method == "analyse" else ()
-    return [_sendable(value, state) for value in values]
+    return [_sendable(value, state) for value in values], agent.value_unit
 
 
 def _sendable(value: MoveValue, state: State) -> MoveValue:

@@ -4,7 +4,6 @@ import gc
 import socket
 import sys
 import threading
-import urllib.parse
 import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,7 +14,7 @@ import uvicorn
 from plyground.api.live import LiveGame
 from plyground.core.errors import FileError, SpecError
 from plyground.core.options import check_number
-from plyground.web.access import access_token, private_folder
+from plyground.web.access import Ticket, access_token, page_path, private_folder
 from plyground.web.analysis_board import AnalysisBoard
 from plyground.web.app import create_app
 from plyground.web.game_routes import game_routes
@@ -54,7 +53,8 @@ class Server(uvicorn.Server):
         ]
         if menu.needs_processes:  # From another thread, which hides Ctrl-C from it.
             threading.Thread(target=self._processes.start_one).start()
-        app = create_app(routers, self.token)
+        self.ticket = Ticket()
+        app = create_app(routers, self.token, self.ticket)
         super().__init__(
             uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=1)
         )
@@ -87,11 +87,11 @@ def serve(
     """Serve until Ctrl-C."""
     with listen(port) as listener:
         server = Server(runs, games, agents)
-        token = urllib.parse.quote(server.token, safe="")
-        address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/?token={token}"
-        print(f"Plyground is at {address} Press Ctrl-C to stop.", flush=True)
+        site = f"http://{_LOOPBACK}:{listener.getsockname()[1]}"
+        print(f"Plyground is at {site}{page_path(server.token)} Press Ctrl-C to stop.", flush=True)
         if browser:  # A text browser would not return until it is closed.
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            entrance = f"{site}/enter?ticket={server.ticket.text}"
+            threading.Thread(target=webbrowser.open, args=(entrance,), daemon=True).start()
         sys.setswitchinterval(_SWITCH_SECONDS)
         gc.freeze()  # Sweeping Numba's many objects would delay a move now and then.
         server.run([listener])

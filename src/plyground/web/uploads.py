@@ -6,6 +6,7 @@ from plyground.api.live import LiveGame
 from plyground.api.saved import SavedGame
 from plyground.core.errors import FileError, PlygroundError, SpecError, printable
 from plyground.report.game_files import games_in
+from plyground.rules.game import game_title
 from plyground.web import requests
 from plyground.web.menu import Menu
 from plyground.web.replies import FileRecordEntry, FileRecordPage
@@ -28,7 +29,7 @@ def open_game(menu: Menu, asked: requests.UploadedGame) -> tuple[LiveGame, str]:
             f"Give the index of one, from 0 to {len(games) - 1}."
         )
     which = f"game {_number_of(index, games[index])}" if len(games) > 1 else None
-    live = LiveGame.load(games[index], list(menu.games.values()), as_viewed=True)
+    live = LiveGame.load(games[index], [menu.rules_of(games[index])], as_viewed=True)
     return live, ", ".join(filter(None, (asked.name, which)))
 
 
@@ -57,14 +58,14 @@ def _entry(menu: Menu, index: int, saved: SavedGame) -> FileRecordEntry:
         moves, result = entry.moves, entry.result
     else:
         try:
-            live = LiveGame.load(saved, list(menu.games.values()))
+            live = LiveGame.load(saved, [menu.rules_of(saved)])
             moves, result = live.length, live.status_of(live.node)
         except PlygroundError as error:  # The file's other games can still be opened.
             moves, result = 0, str(error)
     return FileRecordEntry(
         index=index,
         number=_number_of(index, saved),
-        game=printable(saved.game),
+        game=printable(game_title(saved.game)),
         players=list(saved.players),
         moves=moves,
         result=result,
