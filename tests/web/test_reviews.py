@@ -30,7 +30,7 @@ def test_a_review_is_that_of_the_library_and_its_mistakes_lead_to_their_nodes(ap
 
 def test_an_agent_in_a_process_gives_a_graph_too(api):
     review = reviewed(api, new(api, named(api, "Nim"), "a1", "b4"), name="perfect")
-    assert [point["text"] for point in review["values"]] == ["win", "loss", "win"]
+    assert [point["value"] for point in review["values"]] == [1, -1, 1]
     assert [mistake["ply"] for mistake in review["mistakes"]] == [1, 2]
 
 

@@ -10,6 +10,7 @@ from plyground.core.threads import StopFlag
 from plyground.games.g2048.classics.chain.policy import PRESENT, RULES, SLOTS, chain_policy
 from plyground.games.g2048.rules.game import Game2048, State2048
 from plyground.games.g2048.search.kernel_agent import KernelAgent
+from plyground.rules.units import Unit
 
 _NAMES = list(RULES)
 _OPTIONAL = _NAMES[1:-1]  # The first has no choice to make, and the last must leave one move.
@@ -26,7 +27,9 @@ class Chain(BuiltinRecipe):
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
         skipped = sum(1 << _NAMES.index(name) for name in rules_left_out(self.without, _OPTIONAL))
         policy = chain_policy(game.shape, skipped)
-        return _ChainAgent(game, policy, SLOTS, stop)
+        return _ChainAgent(
+            game, policy, SLOTS, stop, Unit("the rules that the move passed", symmetric=False)
+        )
 
 
 class _ChainAgent(KernelAgent):
