@@ -16,6 +16,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
@@ -64,13 +65,20 @@ def answer_times(api: httpx.Client, view: dict) -> list[float]:
 def searching(api: httpx.Client, game: str) -> Iterator[None]:
     path = f"games/{new_game(api, game)['id']}"
     api.post(f"{path}/hint", json={"name": "mcts", "time": 0.01})  # Compiles it.
-    asked = {"json": {"name": "mcts", "time": 10}}
-    search = threading.Thread(target=api.post, args=[f"{path}/hint"], kwargs=asked)
-    search.start()
-    yield
-    assert search.is_alive(), "The search ended before the moves did."
-    api.post(f"{path}/stop")
-    search.join()
+    done = threading.Event()
+
+    def search() -> None:
+        while not done.is_set():
+            api.post(f"{path}/hint", json={"name": "mcts", "time": 10}).raise_for_status()
+
+    with ThreadPoolExecutor() as pool:
+        searches = pool.submit(search)
+        try:
+            yield
+        finally:
+            done.set()
+            api.post(f"{path}/stop")
+        searches.result()
 
 
 @contextlib.contextmanager

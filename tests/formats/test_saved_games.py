@@ -42,4 +42,5 @@ def test_the_servers_games_open(tmp_path):
         assert [recent.game for recent in games.recent()] == ["2048", "othello"]
         for recent in games.recent():
             with games.reading(recent.id) as game:
-                assert game.live.saved() == loaded(HERE / f"v2/saved-{recent.game}.json").saved()
+                saved = HERE / "v2" / f"saved-{recent.game}.json"
+                assert game.live.saved().text() == loaded(saved).saved().text()
