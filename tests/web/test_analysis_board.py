@@ -30,6 +30,20 @@ def test_a_move_in_the_past_opens_a_line_that_can_be_promoted_or_deleted(api):
     assert "deleted" in api.post(f"{game}/seek", json={"node": old_end}).json()["error"]
 
 
+def test_a_line_that_is_tried_at_the_end_is_no_part_of_the_game(api):
+    path = new(api, "tictactoe", "b2")
+    tried = post(api, f"{path}/steps", steps=["a1", "c3"], aside=True)
+    assert (tried["moves"], tried["line_is_main"]) == (["b2", "a1", "c3"], False)
+    assert (tried["side_lines"], tried["players"]) == (1, ["Human", ""])
+    post(api, f"{path}/seek", ply=1)
+    played = post(api, f"{path}/steps", steps=["a2"])
+    assert (played["moves"], played["line_is_main"], played["side_lines"]) == (
+        ["b2", "a2"],
+        True,
+        1,
+    )
+
+
 def test_undo_keeps_what_it_takes_back(api):
     game = new(api, "tictactoe", "b2", "a1", "c3", "a3")
     view = post(api, f"{game}/undo", players=[1])

@@ -6,7 +6,8 @@ A step is a move or an outcome of chance. A ply is a move, with the outcomes tha
 import collections
 import copy
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple, Self
 
@@ -238,8 +239,20 @@ class LiveGame:
 
         Before the end of the line it opens a side line, unless it was played there already.
         """
-        self._take(_checked(self.state, step))
+        step = _checked(self.state, step)
+        if self.node == self.main.end:  # The game goes on, even if a side line was in view.
+            self.line.end_at(self.node)
+        self._take(step)
         self._settle()
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """What is played in the block is only tried: it does not lengthen the main line."""
+        end = self.main.end
+        try:
+            yield
+        finally:
+            self.main.end_at(end)
 
     def promote(self, node: int) -> None:
         """Make a node's own line the main line."""

@@ -1,5 +1,6 @@
 """What a request can do in a game. A game is never locked while an agent thinks about it."""
 
+import contextlib
 import functools
 import time
 from collections.abc import Callable, Hashable
@@ -61,13 +62,15 @@ class AnalysisBoard:
         def play_steps(live: LiveGame) -> str | None:
             _return_to(live, asked.node)
             refused = None
-            for step in asked.steps:
-                try:
-                    _play_as(HUMAN, live, step)
-                except IllegalMoveError as error:
-                    if not asked.skip_illegal:
-                        raise
-                    refused = str(error)
+            play = live.play if asked.aside else functools.partial(_play_as, HUMAN, live)
+            with live.aside() if asked.aside else contextlib.nullcontext():
+                for step in asked.steps:
+                    try:
+                        play(step)
+                    except IllegalMoveError as error:
+                        if not asked.skip_illegal:
+                            raise
+                        refused = str(error)
             return refused
 
         return self.change(name, play_steps)

@@ -93,10 +93,14 @@ class _AtNode(_Request):
 
 
 class Steps(_AtNode):
-    """With `skip_illegal`, a step that is not legal is passed over, as a key would be."""
+    """With `skip_illegal`, a step that is not legal is passed over, as a key would be.
+
+    With `aside` the steps make a side line, even at the end of the main line.
+    """
 
     steps: list[_Name] = Field(max_length=MAX_COUNT)
     skip_illegal: bool = False
+    aside: bool = False
 
 
 class AgentMoves(_AtNode):

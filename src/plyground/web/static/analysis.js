@@ -5,11 +5,12 @@ import { Seat } from "./seat.js";
 
 const MOVES_BESIDE = 4;
 
-// A press on one of its moves plays the line from `node` up to there. After luck, the rest may not apply.
+// A press on one of its moves shows the position after it. Once luck has come, the rest may not apply.
 export function expectedLine(page, node, line) {
+  const certain = page.entry.has_chance ? line.slice(0, 1) : line;
   return line.map((move, place) => {
-    const onclick = page.onBoard(() => page.game.explore(node, line.slice(0, place + 1)));
-    return [place && page.entry.has_chance ? move : html("button", { class: "move", onclick }, move), " "];
+    const onclick = page.onBoard(() => page.game.explore(node, certain, place + 1));
+    return [place < certain.length ? html("button", { class: "move", onclick }, move) : move, " "];
   });
 }
 

@@ -118,10 +118,13 @@ export class Game {
     this.#keys = steps;
   }
 
-  // A line that an agent expects from `node`, to be looked at: no agent answers it.
-  explore(node, steps) {
+  // A line that an agent expects from `node` becomes a side line, which is viewed after `shown` of its steps.
+  explore(node, steps, shown) {
     this.#pause(true);
-    return this.#change(() => this.#ask("steps", { node, steps }));
+    return this.#change(async () => {
+      const end = await this.#ask("steps", { node, steps, aside: true });
+      return shown < steps.length ? this.#ask("seek", { ply: end.ply - steps.length + shown }) : end;
+    });
   }
 
   undo() {

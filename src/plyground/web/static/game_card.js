@@ -1,12 +1,11 @@
-// The card of the game as a whole: its rules, saving it, and opening another.
+// The cards of the game as a whole: its rules, saving it, and opening another.
 
 import { getText } from "./api.js";
-import { byId, fill, html, onPress, showError, showFault } from "./dom.js";
+import { byId, html, onPress, showError, showFault } from "./dom.js";
 import { listKeys } from "./keys.js";
 import { LoadDialog } from "./load_dialog.js";
-import { browserStorage } from "./storage.js";
 
-const NO_RULES = "This game does not describe itself. The docstring of its class would be shown here.";
+const NO_RULES = "This game does not describe itself. In a game of your own, the docstring of its class is shown here.";
 
 export class GameCard {
   constructor(page) {
@@ -16,6 +15,7 @@ export class GameCard {
     onPress(byId("edit"), () => page.edit(view.assist));
     onPress(byId("assist"), () => page.edit(true));
     onPress(byId("save"), () => this.#save().catch(showError));
+    onPress(byId("to-rules"), () => byId("rules").focus());
     onPress(byId("load"), () => this.dialog.open());
     byId("start").onsubmit = (event) => (event.preventDefault(), this.#start());
     byId("start").reset(); // A seed that was typed is for one game.
@@ -25,7 +25,8 @@ export class GameCard {
     const seed = view.assist ? "Assisting a game played elsewhere." : `This game's seed is ${view.seed}.`;
     const hasOptions = view.rules !== entry.name && view.rules !== `${entry.name}:size=${view.size}`;
     byId("about").textContent = hasOptions ? `${seed} Its rules are ${view.rules}.` : seed;
-    this.#showRules();
+    byId("rules-text").textContent = entry.about || NO_RULES;
+    byId("notation").textContent = entry.notation;
   }
 
   // A user's board learns its keys from the positions that it is shown.
@@ -36,14 +37,6 @@ export class GameCard {
 
   close() {
     this.dialog.close();
-  }
-
-  // They stay open until the person has closed them.
-  #showRules() {
-    const { name, about, notation } = this.page.entry, rules = byId("rules");
-    fill(byId("rules-text"), html("p", {}, about || NO_RULES), notation && html("p", { class: "quiet" }, notation));
-    rules.open = Boolean(about) && !browserStorage.read(`knows.${name}`);
-    rules.firstElementChild.onclick = () => browserStorage.write(`knows.${name}`, rules.open);
   }
 
   #start() {

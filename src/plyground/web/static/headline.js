@@ -55,10 +55,8 @@ export class Headline {
 
   // On a phone the card with the whole hint is out of view.
   #hintText() {
-    const { hint, hinting, settings } = this.page.game;
-    if (hinting) return `Asking ${settings.adviser.name}...`;
-    if (!hint?.best) return "";
-    return hint.best === "resign" ? `${hint.agent} would resign.` : `${hint.agent} would play ${hint.best}.`;
+    const { hint, hinting } = this.page.game;
+    return hinting ? "Looking for a hint..." : hint?.best && `Hint: ${hint.best}`;
   }
 
   #timeSearch() {

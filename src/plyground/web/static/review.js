@@ -6,6 +6,7 @@ import { byId, enable, fill, html, number, onPress, plural, setText, showError }
 import { ValueGraph } from "./value_graph.js";
 
 const POLL_MS = 400;
+const OFFER = "The agent that gives hints judges every move, and finds the mistakes.";
 
 export class ReviewCard {
   mistakes = new Map(); // By the node that each led to.
@@ -44,13 +45,12 @@ export class ReviewCard {
   }
 
   draw() {
-    const { view, settings } = this.page.game, review = this.#review, running = Boolean(review?.running);
+    const { view } = this.page.game, review = this.#review, running = Boolean(review?.running);
     setText(byId("start-review"), running ? "Stop" : review ? "Review again" : "Review the game");
     enable(byId("start-review"), running || view.length > 0);
     Object.assign(byId("progress"), { hidden: !running, max: review?.total || 1, value: review?.done ?? 0 });
     byId("thresholding").hidden = running || !review;
-    const offer = `${settings.adviser.name} will judge every move, and draw how the game went.`;
-    setText(byId("review-summary"), review ? this.#summary() : offer);
+    setText(byId("review-summary"), review ? this.#summary() : OFFER);
     byId("review-summary").className = review?.error ? "alarm" : "quiet";
     byId("review-summary").ariaLive = running ? "off" : "polite";
     this.#graph?.show(view);
@@ -65,9 +65,9 @@ export class ReviewCard {
   #summary() {
     const { agent, running, done, total, error, mistakes, mistake_count: count } = this.#review;
     if (error) return error;
-    if (running) return `${agent} has looked at ${number(done)} of ${plural(total, "position")}.`;
+    if (running) return `${number(done)} of ${plural(total, "position")} judged.`;
     const listed = count > mistakes.length ? ` The ${number(mistakes.length)} costliest are listed.` : "";
-    return `${agent} found ${count ? plural(count, "mistake") : "no mistake"} in ${plural(total - 1, "move")}.${listed}`;
+    return `${count ? plural(count, "mistake") : "No mistake"} in ${plural(total - 1, "move")}, judged by ${agent}.${listed}`;
   }
 
   async #start() {
