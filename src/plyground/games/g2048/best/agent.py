@@ -1,4 +1,4 @@
-"""The agents `best` and `record`: the recommended player for each size, and the strongest."""
+"""The agents `best` and `record`: the recommended player for each size, and a slower one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -60,7 +60,7 @@ class Best(BuiltinRecipe):
 
 @dataclass(frozen=True)
 class Record(Best):
-    """The strongest 4x4 player. Its first use builds 1.7 GB of endgame tables, in some minutes."""
+    """best with whole endgame tables and more search, on 4x4. It first builds 1.7 GB of them."""
 
     READY: ClassVar = False
 
