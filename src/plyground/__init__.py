@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from plyground.agents.agent import Agent, MoveValue
     from plyground.agents.alphabeta import AlphaBeta
+    from plyground.api.converting import Conversion, convert
     from plyground.api.evaluating import evaluate
     from plyground.api.hints import Hint, MoveHint, hint
     from plyground.api.learners import gymnasium_env, pettingzoo_env, policy_agent
@@ -57,6 +58,7 @@ __all__ = [
     "AlphaBeta",
     "ClusterError",
     "Comparison",
+    "Conversion",
     "Difference",
     "Evaluation",
     "FileError",
@@ -86,6 +88,7 @@ __all__ = [
     "TwoPlayerState",
     "check_game",
     "compiled",
+    "convert",
     "describe",
     "evaluate",
     "gymnasium_env",
@@ -108,6 +111,7 @@ __all__ = [
 _HOMES = {
     "agents.agent": ("Agent", "MoveValue"),
     "agents.alphabeta": ("AlphaBeta",),
+    "api.converting": ("Conversion", "convert"),
     "api.evaluating": ("evaluate",),
     "api.hints": ("Hint", "MoveHint", "hint"),
     "api.learners": ("gymnasium_env", "pettingzoo_env", "policy_agent"),
@@ -135,7 +139,8 @@ _HOMES = {
     "games.g2048.rules.game": ("State2048",),
     "learn.run": ("Training",),
     "report.reports": ("Report", "write_report"),
-    "report.reviews": ("Mistake", "Review", "ReviewedGame", "review"),
+    "report.game_review": ("Mistake",),
+    "report.reviews": ("Review", "ReviewedGame", "review"),
     "report.study": ("Comparison", "Findings", "Study"),
     "rules.compiled.mark": ("compiled",),
     "rules.game": ("RESIGN",),

@@ -135,4 +135,4 @@ def test_bad_input_exits_with_2_and_one_message(words, cause):
 
 
 def test_text_that_is_not_utf8_is_named():
-    assert "not UTF-8" in run("show", "2048", "-", stdin=BOARD.encode("utf-16")).stderr
+    assert data("show", "2048", "-", stdin=BOARD.encode("utf-16"))["position"] == BOARD

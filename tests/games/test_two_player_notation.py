@@ -1,5 +1,6 @@
 import pytest
-from two_player import random_game
+from commands import run
+from two_player import EXAMPLES, NIM, random_game
 
 from plyground import PositionError, load_game, load_state
 
@@ -65,6 +66,60 @@ def test_othello_boards(text):
     assert load_state("othello", text) == load_state("othello")
 
 
+AFTER_F5 = "-" * 27 + "OX------XXX" + "-" * 26
+ROWS = [AFTER_F5[first : first + 8] for first in range(0, 64, 8)]
+
+
+def drawn(symbols="-XO", notes=(), right=True):
+    notes = dict(notes)
+    rows = [" ".join(row).translate(str.maketrans("-XO", symbols)) for row in ROWS]
+    lines = [f"{n} {row}{f' {n}' * right}{notes.get(n, '')}" for n, row in enumerate(rows, 1)]
+    return "\n".join(["  A B C D E F G H", *lines, "  A B C D E F G H"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"[8 {' '.join(ROWS).replace('X', '*')} O]",
+        f"BO[8 {AFTER_F5} O]",
+        f"{AFTER_F5} O; +0; % after f5, White has d6",
+        f"{AFTER_F5} O; D6:+0; F6:-1; % two of them",
+        f"{START} X;F5",
+        f"{START} X f5",
+        f"{START} black\n1. f5",
+        "8/8/8/3ppp2/3Pp3/8/8/8 w - - 0 1",
+        drawn("-*O", {2: " O to move", 4: " O: discs =  1    moves =  3", 6: "  empties = 59"}),
+        drawn("-*O", {1: "  0:01.2   1 |  |  |", 5: "    White's turn (O)    5 |##| 1|"}),
+        drawn(".XO", {2: "    WHITE to move", 4: "    BLACK: 4 WHITE: 1"}, right=False),
+        f"White (o) to play:\n{drawn('-xo')}",
+        f"{drawn('.●○', right=False)}\nWhite to move",
+        f"{drawn()}\nO",
+        "\n".join([*ROWS, "Turn: white"]).translate(str.maketrans("-XO", "🟩⚫⚪")),
+        "\n".join([*ROWS, "○"]).translate(str.maketrans("XO", "●○")),
+        '[Black "Ann"]\n\n1. f5 *',
+        "(;GM[Othello]B[f5];)",
+    ],
+)
+def test_othello_boards_as_other_programs_print_them(text):
+    assert load_state("othello", text) == load_state("othello", "f5")
+
+
+@pytest.mark.parametrize(
+    "game", ["tictactoe", "othello", "santorini", NIM, f"{EXAMPLES}/pig.py:Pig"]
+)
+def test_what_the_commands_print_reads_back(game):
+    state = load_state(game)
+    state = state.play(state.legal_moves[-1])
+    for words in (["show"], ["show", "--json"], ["hint", "--agent", "random"]):
+        if words[0] == "show" or state.legal_moves:
+            assert load_state(game, run(*words, "--", game, state).stdout) == state
+
+
+def test_a_drawing_that_was_edited_is_not_read_as_the_position_below_it():
+    with pytest.raises(PositionError):
+        load_state("tictactoe", run("show", "tictactoe", "b2").stdout.replace(". x .", "o x .", 1))
+
+
 @pytest.mark.parametrize("spelling", ["", "pa", "PS", " pass "])
 def test_a_pass_may_be_written_or_left_out(spelling):
     state = load_state("othello", f"d3c3b3b2f5a3a1c1{spelling}e3")
@@ -75,12 +130,19 @@ def test_a_pass_may_be_written_or_left_out(spelling):
     "text",
     [
         CROSS.upper(),
+        f"{CROSS[:27]}/mortal:11,13/mortal:7,17",
+        f"{CROSS[:27]}/11,13/C4,C2",
         "01000 00200 00000 00000 00004 / 2 / mortal: d3, b3 / Mortal: c2 c4\r\n",
         "A puzzle\n01000\n00200\n00000\n00000\n00004/2/mortal:B3,D3/mortal:C4,C2",
     ],
 )
 def test_santorini_as_people_write_it(text):
     assert str(load_state("santorini", text)) == CROSS
+
+
+@pytest.mark.parametrize("side", ["#mortal:B4,C3", "mortal#:B4,C3", "mortal:B4,C3#", "#6,12"])
+def test_a_santorini_win_may_be_marked_anywhere(side):
+    assert load_state("santorini", f"0000003{'0' * 18}/2/{side}/mortal:E4,A1").winner == 1
 
 
 def test_a_santorini_transcript():
@@ -113,6 +175,12 @@ def test_a_drawing_reads_back(game, side):
         ("othello", "f5pa", r"Move 2: White \(O\) has a move"),
         ("othello", "f5d6zz", "'zz' is not a move"),
         ("othello", "e6f4e3f6g5d6e7f5c5a1", "the game is over"),
+        ("othello", drawn(), "side to move is missing"),
+        ("othello", f"Black to play\n{drawn()}\nO", "says twice who is to move"),
+        ("othello", drawn(notes={2: " Game over"}), "a side has a move"),
+        ("othello", drawn().replace("- O", "* O") + "\nO", "both X and \\*"),
+        ("othello", f"{AFTER_F5} O a1", "Move 1: 'a1' is not legal"),
+        ("othello", "(;GM[Othello]B[f5];)" * 2, "more than one game"),
         ("othello", START, "side to move is missing"),
         ("othello", "O" * 64, "side to move is missing"),
         ("othello", f"{START[2:]} X", "62 cells"),

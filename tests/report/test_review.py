@@ -1,79 +1,16 @@
-import struct
-
 import pytest
 from commands import data, run
 from two_player import NIM
 
 import plyground
-from plyground import FileError, review
-
-WIPEOUT = ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"]
-PASSING = ["d3", "c3", "b3", "b2", "f5", "a3", "a1", "c1", "e3"]
-BOTH = [WIPEOUT, [*PASSING[:-1], "pass", "e3"]]
+from plyground import FileError, Interrupted, SpecError, review
+from plyground.core.threads import StopFlag
+from plyground.report.game_review import review_game
 
 
-def numbered(moves):
-    return "".join(f"{n // 2 + 1}. {' '.join(moves[n : n + 2])}\n" for n in range(0, len(moves), 2))
-
-
-def wthor(*games):
-    codes = [bytes(10 * int(m[1]) + ord(m[0]) - 96 for m in game) for game in games]
-    body = b"".join(struct.pack("<3H2B60s", 1, 7, 8, 0, 0, moves) for moves in codes)
-    return struct.pack("<4BI2H4B", 20, 25, 1, 1, len(games), 0, 2025, 8, 0, 22, 0) + body
-
-
-def load(tmp_path, content, game="othello", name="games", agent=None, **options):
-    (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return review(game, tmp_path / name, agent, **options).games
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"{''.join(WIPEOUT)}\n{''.join(PASSING)}",
-        f"\ufeffMy games\r\n\r\n{','.join(WIPEOUT).upper()},64-0\r\n,,\r\n{';'.join(BOTH[1])}\r\n",
-        f"1. {''.join(WIPEOUT)}\n2. {''.join(PASSING)}\n",
-        "\n".join([*WIPEOUT, "", *PASSING]),
-        numbered(WIPEOUT) + numbered(PASSING),
-        (numbered(WIPEOUT) + numbered(PASSING)).replace("\n", "\n\n"),
-        f'[Event "a"]\n{numbered(WIPEOUT)}64-0\n[Event "b"]\n\n{numbered(PASSING)}*\n',
-        f'Club night\n[Event "a"]\n1.e6! {{a1 is\nbad}} f4 (1... d6 (c5)) {" ".join(WIPEOUT[2:])}\n'
-        f'[Event "b"]\n{" ".join(PASSING)} ; then a8\n',
-    ],
-)
-def test_transcripts_and_pgn_read_alike(tmp_path, text):
-    games = load(tmp_path, text)
-    assert [game.moves for game in games] == BOTH
-    assert [(game.number, game.over) for game in games] == [(1, True), (2, False)]
-
-
-def test_wthor_is_read_and_refused_if_cut_short(tmp_path):
-    games = load(tmp_path, wthor(WIPEOUT, PASSING), name="A.WTB")
-    assert ([game.moves for game in games], games[0].score) == (BOTH, (64, 0))
-    for broken in (wthor(WIPEOUT, PASSING)[:-68], wthor(WIPEOUT)[:-1], b""):
-        with pytest.raises(FileError, match="cut short"):
-            load(tmp_path, broken, name="a.wtb")
-
-
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("a.txt", f"{''.join(WIPEOUT)}\nf5d6a1\n"),
-        ("a.txt", numbered(WIPEOUT) + numbered(["f5", "d6", "a1"])),
-        ("a.pgn", f'[Event "a"]\n{numbered(WIPEOUT)}\n[Event "b"]\n1. F5 D6\n2. A1'),
-        ("a.wtb", wthor(WIPEOUT, ["f5", "d6", "a1"])),
-    ],
-)
-def test_an_illegal_move_is_named_by_game_and_number(tmp_path, name, content):
-    with pytest.raises(FileError, match=r"Game 2, move 3: '[aA]1' is not legal: it would flip no"):
-        load(tmp_path, content, name=name)
-
-
-def test_lines_that_could_be_one_game_or_two_are_refused(tmp_path):
-    with pytest.raises(FileError, match="could be 2 games or 1"):
-        load(tmp_path, "a1 b2\nc3 a2\n", "tictactoe")
-    assert len(load(tmp_path, "1. a1 b2\n2. c3 a2\n", "tictactoe")) == 1
-    assert len(load(tmp_path, "1. a1 b2\n1. c3 a2\n", "tictactoe")) == 2
+def load(tmp_path, text, game, agent=None, **options):
+    (tmp_path / "games").write_text(text)
+    return review(game, tmp_path / "games", agent, **options).games
 
 
 def test_the_mistakes_of_tictactoe_are_those_that_change_the_result(tmp_path):
@@ -117,15 +54,63 @@ def test_a_users_game_is_reviewed(tmp_path):
     assert (game.mistakes[0].move, game.mistakes[0].better) == ("a1", "a2")
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "f5d6c3\n33-31\nf5f6e6\n20-44\n",
-        '[Black "A"] [White "B"] 1. f5 d6 2. c3\n[Black "C"] [White "D"]\n1. f5 f6 2. e6\n',
-    ],
-)
-def test_results_and_tags_may_stand_on_any_line(text, tmp_path):
-    (tmp_path / "games.txt").write_text(text)
-    games = plyground.review("othello", tmp_path / "games.txt", None).games
-    assert [list(game.moves) for game in games] == [["f5", "d6", "c3"], ["f5", "f6", "e6"]]
-    assert list(games[0].players) == (["A", "B"] if "[" in text else [])
+def test_the_threshold_follows_the_unit_of_the_agent(tmp_path):
+    (game,) = load(tmp_path, "b2 b1 b3 a1 c1 a3 a2", "tictactoe", "mcts:simulations=2000")
+    assert 2 in [mistake.number for mistake in game.mistakes]
+    (game,) = load(tmp_path, "e6f4e3f6g5d6e7f5c5", "othello", "mcts:simulations=300")
+    assert 8 in [mistake.number for mistake in game.mistakes]
+    assert all(0.3 <= mistake.cost <= 2 for mistake in game.mistakes)
+
+
+def test_a_threshold_is_asked_for_if_the_unit_has_no_scale(tmp_path):
+    agent = plyground.AlphaBeta(depth=1, value=lambda nim: 7.0 * sum(nim.heaps))
+    with pytest.raises(SpecError, match=r"no known scale.*--threshold"):
+        load(tmp_path, "a1 b1", NIM, agent)
+    (game,) = load(tmp_path, "a1 b1", NIM, agent, threshold=25)
+    assert [(mistake.number, mistake.cost) for mistake in game.mistakes] == [(1, 28), (2, 28)]
+
+
+def test_one_game_has_progress_and_a_value_for_each_move():
+    start, heard = plyground.load_state("tictactoe"), []
+    moves = ["b2", "b1", "a1", "c3", "a3", "a2", "c1"]
+    found = review_game(start, moves, progress=lambda *count: heard.append(count))
+    assert list(found.values) == [0, 0, 1, 1, 1, 1, 1, 1]
+    assert heard == [(done, 8) for done in range(1, 9)]
+    (mistake,) = found.mistakes
+    assert (mistake.number, mistake.line[0], len(mistake.line)) == (2, mistake.better, 8)
+    stop = StopFlag()
+    stop.set()
+    with pytest.raises(Interrupted):
+        review_game(start, moves, stop=stop)
+
+
+def test_review_and_replay_say_that_a_game_was_forfeited(tmp_path):
+    (tmp_path / "bot.py").write_text("def play(state): raise ValueError('no idea')")
+    crashing, tmp_path = f"{tmp_path}/bot.py:play", tmp_path / "run"
+    plyground.match("tictactoe", "random", crashing, games=2, out=tmp_path)
+    games = data("review", "tictactoe", tmp_path)["games"]
+    assert [(game["ending"], game["winner"]) for game in games] == [("crashed", 1), ("crashed", 2)]
+    for command in (["review", "tictactoe"], ["replay"]):
+        shown = run(*command, tmp_path, "--game", 0, stdin="").stdout
+        last_board = shown.rpartition("a b c")[2]
+        assert "X has won. O forfeited by crashing. It raised ValueError: no idea" in last_board
+        assert "to move" not in last_board
+
+
+def test_review_and_replay_say_that_a_game_was_capped(tmp_path):
+    plyground.evaluate("2048", "greedy", games=1, max_moves=5, out=tmp_path)
+    for command in (["review", "2048", "--agent", "none"], ["replay"]):
+        assert "The game was capped" in run(*command, tmp_path, stdin="").stdout
+
+
+def test_a_faulty_game_is_named_and_the_rest_are_reviewed(tmp_path):
+    (tmp_path / "g").write_text("b2 b1 *\nb2 b2 *\na1 b2 *\n")
+    result = run("review", "tictactoe", tmp_path / "g")
+    assert result.exit_code == 2
+    assert "Game 2, move 2: 'b2' is not legal: that cell is taken." in result.stderr
+    assert "2 games of tictactoe. Mistakes that best finds: 1." in result.stdout
+    assert run("review", "tictactoe", tmp_path / "g", "--game", 3).exit_code == 0
+    assert (
+        "Move 2 of 2: b2"
+        in run("replay", tmp_path / "g", "--game", 3, "--rules", "tictactoe", stdin="").stdout
+    )

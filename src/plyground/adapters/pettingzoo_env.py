@@ -68,7 +68,9 @@ class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
         self._arrive(after)
 
     def render(self) -> str | None:
-        text: str = self.position.diagram()
+        drawing = self.position.diagram()
+        # A drawing does not say who is to move. With the position below it, it reads back.
+        text = "\n\n".join(dict.fromkeys([drawing, str(self.position)]))
         if self.render_mode == "human":
             print(text, end="\n\n")
         return text if self.render_mode == "ansi" else None

@@ -8,9 +8,9 @@ from typing import Any
 
 from plyground import catalog
 from plyground.agents.agent import Entrant
+from plyground.api.books import read_book
 from plyground.api.lookup import load_state
 from plyground.core.errors import PositionError, SpecError
-from plyground.core.files import read_text_file
 from plyground.core.folder import Log, open_run
 from plyground.rules.game import Game
 
@@ -45,10 +45,7 @@ def starts(game: Game, positions: str | Path | Sequence[Any] | None) -> Sequence
     if positions is None:
         return [game.start()]
     if isinstance(positions, str | Path):
-        try:
-            return game.parse_many(read_text_file(Path(positions)))
-        except PositionError as error:
-            raise PositionError(f"{positions}: {error}") from None
+        return read_book(game, Path(positions))
     if len(positions) == 0:
         raise PositionError("The list of positions is empty.")
     sized_game = load_state(game, positions[0]).game

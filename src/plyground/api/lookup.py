@@ -3,15 +3,21 @@
 A game and a state are typed `Any`, because the spec decides their classes.
 """
 
+import itertools
 from typing import Any
 
 from plyground import catalog
 from plyground.agents.agent import Agent
-from plyground.core.errors import SpecError
+from plyground.core.errors import FileError, PositionError, SpecError
 from plyground.core.options import check_number
 from plyground.core.seeding import Stream, stream_seed
 from plyground.core.threads import StopFlag
-from plyground.rules.game import settle
+from plyground.rules.formats.printed import printed_states
+from plyground.rules.formats.recognition import format_of
+from plyground.rules.formats.transcripts import TRANSCRIPTS
+from plyground.rules.formats.written import GameFile, checked
+from plyground.rules.game import Game, State, settle
+from plyground.rules.sequential import SequentialGame
 
 
 def load_game(game: Any) -> Any:
@@ -39,7 +45,27 @@ def load_state(game: Any, position: Any = None, *, seed: int = 0) -> Any:
     if position is None:
         chance = Stream(stream_seed(checked_seed(seed), 0, "chance"))
         return settle(rules.start(), chance) if rules.has_chance else rules.start()
-    return rules.parse(position) if isinstance(position, str) else rules.state_of(position)
+    return _read_state(rules, position) if isinstance(position, str) else rules.state_of(position)
+
+
+def holds_games(rules: Game, file: GameFile) -> bool:
+    """Whether it is in a format of games. Plain text may as well hold positions."""
+    return isinstance(rules, SequentialGame) and format_of(rules, file).suffix != TRANSCRIPTS.suffix
+
+
+def _read_state(rules: Game, text: str) -> State:
+    """A game in any format stands for its last position."""
+    file = GameFile.of_text(text, "The text")
+    states = printed_states(rules, text)
+    if not states and isinstance(rules, SequentialGame) and holds_games(rules, file):
+        try:
+            games = itertools.islice(format_of(rules, file).read(rules, file), 2)
+            states = [checked(rules, number, game).last for number, game in enumerate(games, 1)]
+        except FileError as error:
+            raise PositionError(str(error)) from None
+    if len(states) > 1:
+        raise PositionError("The text holds more than one game or position. Give one.")
+    return states[0] if states else rules.parse(text)
 
 
 def load_agent(game: Any, agent: Any = "best") -> Agent:

@@ -28,7 +28,9 @@ Cluster = Annotated[
 ]
 Resume = Annotated[bool, typer.Option("--resume", help="Go on with the run in --out.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the run in --out.")]
-Positions = Annotated[Path | None, typer.Option(help="Start from this file's positions, in turn.")]
+Positions = Annotated[
+    Path | None, typer.Option(help="Start from this file's positions or openings.")
+]
 Out = Annotated[Path | None, typer.Option(help="Record every game in this folder.")]
 # Not the end of a board, as in x../.o./.xo
 _FILE_NAME = re.compile(r"[^\n{]*\.(?![xXoO]+$)[A-Za-z]{2,}")

@@ -8,10 +8,16 @@ import typer
 
 import plyground
 from plyground.cli.arguments import Game, Jobs, Json, Seed, position_text
-from plyground.cli.shell import View, command, show_even_if_interrupted
+from plyground.cli.shell import BAD_INPUT, View, command, show_even_if_interrupted
 from plyground.studies import NAMES
 
 app = typer.Typer()
+GamesFile = Annotated[
+    Path,
+    typer.Argument(
+        metavar="FILE", help="A run, a saved game, or games as PGN, GGF, WTHOR and more."
+    ),
+]
 
 
 @app.command()
@@ -50,12 +56,14 @@ def play(
 
 @app.command()
 def replay(
-    run: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder, or a saved game.")],
-    game: Annotated[int | None, typer.Option(help="The game's number.  [default: 0]")] = None,
+    run: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder, or a file of games.")],
+    game: Annotated[int | None, typer.Option(help="Its number.  [default: the first]")] = None,
     agent: Annotated[
         list[str] | None, typer.Option(help="Whose game, if the run has several. May be repeated.")
     ] = None,
-    rules: Annotated[str | None, typer.Option(help="Your own game, such as my.py:Nim.")] = None,
+    rules: Annotated[
+        str | None, typer.Option(help="The game, if the file does not say: othello, my.py:Nim.")
+    ] = None,
 ) -> None:
     """Step through a recorded game."""
     with command(False, interactive=True):
@@ -67,10 +75,7 @@ def replay(
 @app.command()
 def review(
     game: Game,
-    file: Annotated[
-        Path,
-        typer.Argument(metavar="FILE", help="A run, a saved game, transcripts, PGN or WTHOR."),
-    ],
+    file: GamesFile,
     agent: Annotated[str, typer.Option(help="Who judges. none only loads and scores.")] = "best",
     threshold: Annotated[
         float | None, typer.Option(help="The least that a mistake costs.  [default: by agent]")
@@ -84,10 +89,12 @@ def review(
         from plyground.cli import live
         from plyground.cli.review_view import review_view
 
+        rules = plyground.load_game(game)
+
         def run() -> plyground.Review:
             with live.EvaluationDisplay() as display:
                 return plyground.review(
-                    game,
+                    rules,
                     file,
                     agent,
                     threshold=threshold,
@@ -96,7 +103,31 @@ def review(
                     progress=display.count,
                 )
 
-        show_even_if_interrupted(run, lambda done: show(review_view(done)))
+        def report(done: plyground.Review) -> None:
+            show(review_view(done, rules))
+            faults.extend(done.faults)
+
+        faults: list[object] = []
+        show_even_if_interrupted(run, report)
+    raise typer.Exit(BAD_INPUT if faults else 0)
+
+
+@app.command()
+def convert(
+    game: Game,
+    file: GamesFile,
+    out: Annotated[Path, typer.Option(help="The file to write: .pgn, .ggf, or .txt for moves.")],
+    number: Annotated[int | None, typer.Option("--game", help="Only this game.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace that file.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Write played games in a format that other programs read."""
+    with command(as_json) as show:
+        from plyground.cli.review_view import conversion_view
+
+        done = plyground.convert(game, file, out, number=number, overwrite=overwrite)
+        show(conversion_view(done))
+    raise typer.Exit(BAD_INPUT if done.faults else 0)
 
 
 @app.command()

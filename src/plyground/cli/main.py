@@ -291,7 +291,7 @@ def _positions(game: str, text: str | None) -> list[Any]:
     if rules.has_tiles or text is None or len(text.strip().splitlines()) == 1:
         return [text]
     try:
-        return [rules.parse(text)]
+        return [plyground.load_state(rules, text)]
     except PositionError:
         return list(rules.parse_many(text))
 

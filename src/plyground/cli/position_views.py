@@ -22,7 +22,8 @@ _MOST_MOVES_LISTED, _MOST_MOVES_RANKED = 100, 12
 _MOST_OUTCOMES_LISTED = 40
 
 
-def state_view(state: SequentialState, lists_moves: bool = True) -> View:
+def state_view(state: SequentialState, lists_moves: bool = True, ending: str | None = None) -> View:
+    """`ending` is said in place of whose turn it is."""
     game = state.game
     score = state.score if game.declaration.score_unit else None
     data = {
@@ -33,7 +34,7 @@ def state_view(state: SequentialState, lists_moves: bool = True) -> View:
         "winner": state.winner,
         "score": score,
     }
-    status = status_of(state)
+    status = ending or status_of(state)
     if game.is_solo:
         status = f"Score {score_text(state.score)}. {status}".rstrip()
     elif score:
@@ -45,7 +46,7 @@ def state_view(state: SequentialState, lists_moves: bool = True) -> View:
         if outcomes:
             odds = [f"{name} ({100 * chance:.3g}%)" for name, chance in outcomes]
             status += f" Outcomes: {some_of(odds, _MOST_OUTCOMES_LISTED)}."
-    if lists_moves and state.legal_moves:
+    if lists_moves and state.legal_moves and not ending:
         status += f" Legal moves: {some_of(state.legal_moves, _MOST_MOVES_LISTED)}."
     diagram = Text(state.diagram(), no_wrap=game.has_own_notation)
     if game.has_own_notation:

@@ -29,7 +29,10 @@ class TableTop:
         """On a terminal the board stays in one place."""
         if self.prompts.interactive:
             self._console.clear()
-        self.say(views.state_view(self.game.state).drawing)
+        game = self.game
+        ended = game.state.over or game.node in game.stoppages
+        ending = game.status_of(game.node) if ended else None
+        self.say(views.state_view(game.state, ending=ending).drawing)
         for note in filter(None, notes):
             self.say(note)
         if not self.prompts.interactive:

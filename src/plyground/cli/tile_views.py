@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from plyground import Hint, Solution
 
 
-def state_view(state: Any, cells: Sequence[tuple[int, int]] = ()) -> View:
+def state_view(
+    state: Any, cells: Sequence[tuple[int, int]] = (), ending: str | None = None
+) -> View:
     data = {
         "position": str(state),
         "size": state.game.board_size,
@@ -25,7 +27,7 @@ def state_view(state: Any, cells: Sequence[tuple[int, int]] = ()) -> View:
         "winner": state.winner,
         "score": state.score,
     }
-    status = status_of(state) or f"Legal moves: {', '.join(state.legal_moves)}."
+    status = ending or status_of(state) or f"Legal moves: {', '.join(state.legal_moves)}."
     score = f", score {state.score:,}" if state.score else ""
     return View(
         data,

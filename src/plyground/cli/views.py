@@ -37,10 +37,8 @@ def catalog_view(sections: Mapping[str, Sequence[Mapping[str, Any]]]) -> View:
     return View(dict(sections), Group(*parts[:-1]))
 
 
-def state_view(state: Any, cells: Sequence[tuple[int, int]] = ()) -> View:
-    if state.game.has_tiles:
-        return tile_views.state_view(state, cells)
-    return position_views.state_view(state)
+def state_view(state: Any, ending: str | None = None) -> View:
+    return (tile_views if state.game.has_tiles else position_views).state_view(state, ending=ending)
 
 
 def hint_view(hint: "Hint") -> View:

@@ -70,12 +70,16 @@ def read_limited(file: BinaryIO, name: str) -> bytes:
     return data
 
 
+def as_text(data: bytes) -> str:
+    """Text as people save it: as its byte-order mark says, or UTF-8, or else Western European."""
+    from bs4.dammit import UnicodeDammit
+
+    encodings = ["utf-8", "windows-1252", "latin-1"]
+    return (data and UnicodeDammit(data, user_encodings=encodings).unicode_markup) or ""
+
+
 def read_text(file: BinaryIO, name: str) -> str:
-    """Read UTF-8 text that a person saved, with or without a byte-order mark."""
-    try:
-        return read_limited(file, name).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise FileError(f"{name} is not UTF-8 text. Save it as UTF-8.") from None
+    return as_text(read_limited(file, name))
 
 
 def read_text_file(path: Path) -> str:

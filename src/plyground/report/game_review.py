@@ -135,6 +135,8 @@ class Critic:
             adviser.close()
 
     def _examine(self, turn: _Turn, opening: int) -> _Finding:
+        if turn.state.awaits_chance:  # The record ends before the luck.
+            return _Finding(None, None, None)
         adviser = self._idle.get()
         try:
             hint = None if self._stop else adviser.hint(turn.state)

@@ -1,5 +1,6 @@
 """Going through the games of a file for their mistakes."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
@@ -8,16 +9,16 @@ from typing import Any
 
 from plyground import catalog
 from plyground.agents.agent import Entrant
-from plyground.api.live import LiveGame, status_of
+from plyground.api.game_files import GameFault, list_games, played_games, warn_of
+from plyground.api.live import explained_status
 from plyground.api.lookup import load_game
-from plyground.api.saved import SavedGame
-from plyground.core.errors import FileError, Interrupted, SpecError
+from plyground.core.errors import Interrupted
 from plyground.core.notebook import Tabular, flat
 from plyground.core.options import check_number
 from plyground.core.threads import StopFlag, interruptible, worker_count
-from plyground.report.game_files import read_games
 from plyground.report.game_review import Critic, Mistake, Progress
-from plyground.rules.game import STEP_SEPARATOR, Game, State
+from plyground.rules.formats.written import PlayedGame
+from plyground.rules.game import Game
 from plyground.rules.units import Unit
 
 _NO_AGENT = "none"
@@ -45,9 +46,12 @@ class ReviewedGame:
 
 @dataclass(frozen=True)
 class Review(Tabular):
+    """`faults` are the games that could not be read."""
+
     game: str
     agent: str | None
     games: Sequence[ReviewedGame]
+    faults: Sequence[GameFault] = ()
 
     def _rows(self) -> list[dict[str, Any]]:
         return [
@@ -55,13 +59,6 @@ class Review(Tabular):
             for game in self.games
             for mistake in game.mistakes
         ]
-
-
-@dataclass(frozen=True)
-class _Loaded:
-    saved: SavedGame
-    start: State
-    scored: ReviewedGame
 
 
 def review(
@@ -77,80 +74,50 @@ def review(
     """List the moves of a file's games that `agent` finds to cost `threshold` or more.
 
     With no agent the games are only loaded and scored. `number` picks the games of that number.
-    Raises `FileError`, or `Interrupted` on Ctrl-C with the games that were finished.
+    Raises `FileError` if no game can be read, or `Interrupted` on Ctrl-C with the games that
+    were finished.
     """
     if threshold is not None:
         check_number("threshold", threshold, float, (0, 10**9))
-    workers, stop = worker_count(jobs), StopFlag()
+    workers, stop, faults = worker_count(jobs), StopFlag(), list[GameFault]()
 
-    def judged(loaded: Sequence[_Loaded], entrant: Entrant, threads: int) -> Iterator[ReviewedGame]:
-        critics: dict[str, Critic] = {}  # An agent plays one size of board.
+    def judged(games: Sequence[tuple[int, PlayedGame]], entrant: Entrant) -> Iterator[ReviewedGame]:
+        critics: dict[Game, Critic] = {}  # An agent plays one size of board.
         with ExitStack() as stack, suppress(Interrupted):
-            for done, each in enumerate(loaded, 1):
-                if each.saved.game not in critics:
-                    critic = Critic(entrant, threshold, threads, stop)
-                    critics[each.saved.game] = stack.enter_context(closing(critic))
-                steps = list(filter(None, each.saved.steps.split(STEP_SEPARATOR)))
-                found = critics[each.saved.game].review(each.start, steps, each.saved.opening)
-                yield replace(
-                    each.scored, mistakes=found.mistakes, unit=found.unit, values=found.values
-                )
+            for done, (place, each) in enumerate(games, 1):
+                if (rules := each.start.game) not in critics:
+                    threaded = entrant.recipe.runs_in_threads and rules.runs_in_threads
+                    critic = Critic(entrant, threshold, workers if threaded else 1, stop)
+                    critics[rules] = stack.enter_context(closing(critic))
+                found = critics[rules].review(each.start, each.steps, each.opening)
+                scored = _scored(place, each)
+                yield replace(scored, mistakes=found.mistakes, unit=found.unit, values=found.values)
                 if progress:
-                    progress(done, len(loaded))
+                    progress(done, len(games))
 
     def work() -> Review:
         rules = load_game(game)
         unasked = agent is None or (isinstance(agent, str) and agent.strip().lower() == _NO_AGENT)
         entrant = None if unasked else catalog.find_agent(rules, agent)
-        loaded = list(_load(rules, Path(file), number, stop))
+        listed = list_games(Path(file), rules)
+        games = list(played_games(rules, listed, str(file), faults, number, stop))
+        warn_of(faults, str(file))  # Before any search, which may take hours.
         if entrant is None:
-            return Review(str(rules), None, [each.scored for each in loaded])
-        threaded = entrant.recipe.runs_in_threads and rules.runs_in_threads
-        games = list(judged(loaded, entrant, workers if threaded else 1))
-        return Review(str(rules), entrant.label, games)
+            return Review(str(rules), None, list(itertools.starmap(_scored, games)), faults)
+        return Review(str(rules), entrant.label, list(judged(games, entrant)), faults)
 
     return interruptible(work, stop)
 
 
-def ending_text(saved: SavedGame, last: State) -> str:
-    """How a game ended whose moves lead to `last`."""
-    if last.over:
-        return status_of(last)
-    return saved.stoppage.text(last) if saved.stoppage else "The game is unfinished."
-
-
-def _load(rules: Game, path: Path, wanted: int | None, stop: StopFlag) -> Iterator[_Loaded]:
-    """Every game is checked before any is searched, so that a fault in the file costs no time."""
-    found = 0
-    for place, saved in enumerate(read_games(rules, path), 1):
-        if stop:
-            raise Interrupted(None)
-        number = place if saved.number is None else saved.number
-        saved.check_game(rules, path)
-        if wanted in (None, number):
-            found += 1
-            yield _scored(rules, saved, number)
-    if not found:
-        raise SpecError(f"{path} holds no game{'' if wanted is None else f' number {wanted}'}.")
-
-
-def _scored(rules: Game, saved: SavedGame, number: int) -> _Loaded:
-    try:
-        live = LiveGame.load(saved, [rules])
-    except FileError as error:
-        raise FileError(f"Game {number}, {str(error)[0].lower()}{str(error)[1:]}") from None
-    last = live.state
-    stoppage = None if last.over else saved.stoppage
-    scored = ReviewedGame(
-        number,
-        saved.players,
-        live.moves,
-        last.score if rules.is_solo or rules.declaration.score_unit else None,
-        last.over,
-        stoppage.winner if stoppage else last.winner,
-        mistakes=(),
-        ending=stoppage.ending if stoppage else "over" if last.over else "unfinished",
-        ending_text=ending_text(saved, last),
+def _scored(number: int, game: PlayedGame) -> ReviewedGame:
+    last, stoppage, rules = game.last, game.stoppage, game.last.game
+    if stoppage:
+        ending, text = str(stoppage.ending), stoppage.text(last)
+    elif last.over:
+        ending, text = "over", explained_status(last)
+    else:
+        ending, text = "unfinished", "The game is unfinished."
+    score = last.score if rules.is_solo or rules.declaration.score_unit else None
+    return ReviewedGame(
+        number, game.players, game.moves, score, last.over, game.winner, (), ending, text
     )
-    start = live.rules.start() if saved.start is None else live.rules.parse(saved.start)
-    return _Loaded(replace(saved, steps=live.saved().steps), start, scored)

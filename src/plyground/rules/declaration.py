@@ -61,6 +61,7 @@ class Declaration:
     network: NetworkDesign | None = None
     symmetries: Symmetries | None = None
     file_formats: Sequence[FileFormat] = ()  # Of played games, beside transcripts and PGN.
+    fen: Callable[[Any], str] = str  # A state as the FEN tag of PGN holds it.
     score_unit: str = ""  # What a state's `score` and a winning margin count, in the plural.
 
     observe: Callable[[Any, int], NDArray[Any]] | None = None  # A state as a player is shown it.

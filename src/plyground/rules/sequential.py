@@ -160,9 +160,9 @@ class SequentialGame(Game):
     def split_moves(self, lines: Sequence[str]) -> list[str]:
         """The moves of a transcript, legal or not. Raises `PositionError`."""
 
-    def follow(self, moves: Sequence[str]) -> Any:
-        """The state that moves lead to from the start. Raises `PositionError`."""
-        state = self.start()
+    def follow(self, moves: Sequence[str], first: SequentialState | None = None) -> Any:
+        """The state that moves lead to from `first`, or the start. Raises `PositionError`."""
+        state = self.start() if first is None else first
         for number, move in enumerate(moves, 1):
             try:
                 state = self.play_written(state, move)

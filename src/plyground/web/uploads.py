@@ -2,10 +2,9 @@
 
 import base64
 
+from plyground.api.game_files import ListedGame, RecordedGame, games_in
 from plyground.api.live import LiveGame
-from plyground.api.saved import SavedGame
 from plyground.core.errors import FileError, PlygroundError, SpecError, printable
-from plyground.report.game_files import games_in
 from plyground.rules.game import game_title
 from plyground.web import requests
 from plyground.web.menu import Menu
@@ -28,12 +27,13 @@ def open_game(menu: Menu, asked: requests.UploadedGame) -> tuple[LiveGame, str]:
             f"{_name_of(asked)} holds {len(games):,} game{'s' * (len(games) > 1)}. "
             f"Give the index of one, from 0 to {len(games) - 1}."
         )
-    which = f"game {_number_of(index, games[index])}" if len(games) > 1 else None
-    live = LiveGame.load(games[index], [menu.rules_of(games[index])], as_viewed=True)
+    which = f"game {games[index].number}" if len(games) > 1 else None
+    saved = games[index].saved()
+    live = LiveGame.load(saved, [menu.rules_of(saved)], as_viewed=True)
     return live, ", ".join(filter(None, (asked.name, which)))
 
 
-def _games_of(menu: Menu, asked: requests.Upload) -> list[SavedGame]:
+def _games_of(menu: Menu, asked: requests.Upload) -> list[ListedGame]:
     try:
         content = (
             base64.b64decode(asked.data or "", validate=True) if asked.text is None else asked.text
@@ -47,26 +47,22 @@ def _name_of(asked: requests.Upload) -> str:
     return printable(asked.name or "The record")
 
 
-def _number_of(index: int, saved: SavedGame) -> int:
-    """As `review` numbers it."""
-    return index + 1 if saved.number is None else saved.number
-
-
-def _entry(menu: Menu, index: int, saved: SavedGame) -> FileRecordEntry:
-    if saved.record:  # It need not be played through.
-        entry = record_entry(index, saved.record)
+def _entry(menu: Menu, index: int, listed: ListedGame) -> FileRecordEntry:
+    if isinstance(listed, RecordedGame) and listed.record.record:  # It need not be played through.
+        entry = record_entry(index, listed.record.record)
         moves, result = entry.moves, entry.result
     else:
         try:
+            saved = listed.saved()
             live = LiveGame.load(saved, [menu.rules_of(saved)])
             moves, result = live.length, live.status_of(live.node)
         except PlygroundError as error:  # The file's other games can still be opened.
             moves, result = 0, str(error)
     return FileRecordEntry(
         index=index,
-        number=_number_of(index, saved),
-        game=printable(game_title(saved.game)),
-        players=list(saved.players),
+        number=listed.number,
+        game=printable(game_title(listed.game)),
+        players=list(listed.players),
         moves=moves,
         result=result,
     )

@@ -12,11 +12,15 @@ winner. Black is X, and moves first.
 """
 
 from plyground.agents.alphabeta import Heuristic
+from plyground.games.othello.edax_text import EDAX_TEXT
 from plyground.games.othello.endgame_agent import solve_othello
 from plyground.games.othello.game import Othello, OthelloState
+from plyground.games.othello.ggf import GGF
 from plyground.games.othello.gtp import Gtp
 from plyground.games.othello.heuristic import CellsAndMobility
 from plyground.games.othello.network import NETWORK, OthelloBest
+from plyground.games.othello.quest import QUEST
+from plyground.games.othello.sgf import SGF
 from plyground.games.othello.wthor import WTHOR
 from plyground.learn.nnue import FitNnue
 from plyground.rules.declaration import Declaration, MethodOffer, OpenSpielTwin
@@ -45,7 +49,8 @@ GAME.declaration = Declaration(
     network=NETWORK,
     score_unit="discs",
     symmetries=Symmetries(lambda state: state.observation(1), named_cells("12345678", "abcdefgh")),
-    file_formats=(WTHOR,),
+    file_formats=(WTHOR, GGF, SGF, QUEST, EDAX_TEXT),
+    fen=OthelloState.fen,
     observe=OthelloState.observation,
     openspiel=OpenSpielTwin("othello", OthelloState.history_codes),
 )

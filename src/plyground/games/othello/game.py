@@ -1,6 +1,5 @@
 """Othello's states and notation."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyground.core.errors import IllegalMoveError, PositionError, SpecError
+from plyground.games.othello import notation
 from plyground.games.othello.board import CELLS, OthelloBoard
 from plyground.rules import reading
 from plyground.rules.two_player import BuiltinGame, BuiltinState, piece_planes
@@ -16,11 +16,6 @@ from plyground.rules.two_player import BuiltinGame, BuiltinState, piece_planes
 _NAMES = [*(f"{column}{row}" for row in "12345678" for column in "abcdefgh"), "pass"]
 _PASSES = ("pass", "pa", "ps")
 _CENTRE = (27, 28, 35, 36)
-_SYMBOLS = {"x": 1, "*": 1, "b": 1, "o": 2, "w": 2, "-": 0, ".": 0, "_": 0}
-_TRANSCRIPT = re.compile(r"""[\s"'\[]*(?:\d+[.)]+\s*)?(?:[a-z]\d|pa|ps)""", re.IGNORECASE)
-_SIDE = re.compile(r"""(black|white|[xo*bw])(?: to (?:move|play))?[\s.;,"']*$""", re.IGNORECASE)
-_OBF_SCORES = re.compile(r"(?:\s*+(?:[a-h][1-8]|pa|ps):\s*+[-+]?\d++\s*+;?)*+\s*", re.IGNORECASE)
-_is_title = reading.title_test(r"\b(?:[a-h][1-8]|pa|ps)\b|[xo]{4}|to move", "".join(_SYMBOLS))
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,6 +72,9 @@ class OthelloState(BuiltinState):
             raise SpecError("That agent cannot set up a board. Give the position as its moves.")
         return list(map(_NAMES.index, self.history))
 
+    def fen(self) -> str:
+        return notation.fen_of(self.rows, 1 if self.board.side > 0 else 2)
+
     def diagram(self) -> str:
         rows = [[".XO"[cell] for cell in row] for row in self.rows]
         return reading.draw_grid(rows, "12345678", "abcdefgh")
@@ -117,7 +115,7 @@ class Othello(BuiltinGame):
     move_pattern: ClassVar = r"[a-z]\d|pass|pa|ps"
     opening_moves: ClassVar = 6
     player_names: ClassVar = ("Black (X)", "White (O)")
-    is_title: ClassVar = _is_title
+    is_title: ClassVar = notation.is_title
 
     def start(self) -> OthelloState:
         return OthelloState(self, OthelloBoard(1 << 28 | 1 << 35, 1 << 27 | 1 << 36, 1), ())
@@ -125,22 +123,18 @@ class Othello(BuiltinGame):
     def move_name(self, move: int) -> str:
         return _NAMES[move]
 
-    def read(self, lines: Sequence[str]) -> Any:
-        if _TRANSCRIPT.match(lines[0]):
-            return self.follow(self.split_moves(lines))
-        text = "\n".join(map(_without_scores, lines))
-        side = _SIDE.search(text[-40:])
-        if not side or _is_whole_board(text):
-            reading.read_grid(text.splitlines(), 8, _SYMBOLS)
-            raise PositionError(
-                "A cell or the side to move is missing. Give 64 cells, then X or O."
-            )
-        board = text.removesuffix(side[0])
-        cells = reading.read_grid(board.splitlines(), 8, _SYMBOLS)
+    def read(self, lines: Sequence[str]) -> OthelloState:
+        if notation.is_transcript(lines[0]):
+            state: OthelloState = self.follow(self.split_moves(lines))
+            return state
+        cells, mover, moves = notation.read_position(lines)
         _check_reachable(cells)
-        mover = _SYMBOLS[side[1][0].lower()]
-        own, other = (_discs(cells, player) for player in (mover, 3 - mover))
-        return OthelloState(self, OthelloBoard(own, other, 1 if mover == 1 else -1))
+        own, other = (_discs(cells, player) for player in ((2, 1) if mover == 2 else (1, 2)))
+        state = OthelloState(self, OthelloBoard(own, other, -1 if mover == 2 else 1))
+        if mover is None and not state.over:
+            raise PositionError("The game is said to be over, but a side has a move.")
+        reached: OthelloState = self.follow(self.split_moves(moves), state)
+        return reached
 
     def play_written(self, state: Any, move: str) -> Any:
         """Transcripts may leave passes out."""
@@ -152,18 +146,6 @@ class Othello(BuiltinGame):
         if state.legal_moves == ("pass",) and not passes:
             state = state.play("pass")
         return state.play(move)
-
-
-def _without_scores(line: str) -> str:
-    position, _, scores = line.partition(";")
-    return position if ":" in scores and _OBF_SCORES.fullmatch(scores) else line
-
-
-def _is_whole_board(text: str) -> bool:
-    try:
-        return bool(reading.read_grid(text.splitlines(), 8, _SYMBOLS))
-    except PositionError:
-        return False
 
 
 def _discs(cells: Sequence[int], player: int) -> int:

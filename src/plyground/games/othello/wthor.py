@@ -12,7 +12,8 @@ from pathlib import Path
 from plyground.core.errors import FileError
 from plyground.core.files import read_limited, reporting
 from plyground.games.othello.board import CELLS
-from plyground.rules.formats.written import FileFormat, GameFile, WrittenGame
+from plyground.rules.formats.written import FileFormat, GameFile, WrittenGame, label, reported
+from plyground.rules.sequential import SequentialGame
 
 _HEADER = struct.Struct("<4xI4xB3x")  # The number of games, and the board's side or 0 for 8.
 _GAME = struct.Struct("<2xHHBx60s")
@@ -25,11 +26,11 @@ def _is_whole(data: bytes) -> bool:
     return side in (0, 8) and len(data) == _HEADER.size + count * _GAME.size
 
 
-def _recognises(file: GameFile) -> bool:
+def _recognises(rules: SequentialGame, file: GameFile) -> bool:
     return file.name.lower().endswith(".wtb") or _is_whole(file.data)
 
 
-def _read(file: GameFile) -> Iterator[WrittenGame]:
+def _read(rules: SequentialGame, file: GameFile) -> Iterator[WrittenGame]:
     if not _is_whole(file.data):
         raise FileError(f"{file.name} is cut short, or is not a WTHOR file of 8x8 games.")
     names = _names_in(file.folder) if file.folder else {}
@@ -37,7 +38,7 @@ def _read(file: GameFile) -> Iterator[WrittenGame]:
         yield WrittenGame(
             [f"{chr(ord('a') + code % 10 - 1)}{code // 10}" for code in codes.rstrip(b"\0")],
             players=[names.get(player) or f"player {player}" for player in players],
-            result=f"{black_discs}-{CELLS - black_discs}" if black_discs <= CELLS else None,
+            stoppage=reported(f"{black_discs}-{CELLS - black_discs}" * (black_discs <= CELLS)),
         )
 
 
@@ -49,7 +50,7 @@ def _names_in(folder: Path) -> dict[int, str]:
         data = read_limited(file, str(path))
     starts = range(_HEADER.size, len(data) - _NAME_BYTES + 1, _NAME_BYTES)
     names = (data[start : start + _NAME_BYTES].partition(b"\0")[0] for start in starts)
-    return dict(enumerate(name.decode("latin-1").strip() for name in names))
+    return dict(enumerate(label(name.decode("latin-1")) for name in names))
 
 
 WTHOR = FileFormat(_recognises, _read)

@@ -24,11 +24,12 @@ from plyground.rules import reading
 from plyground.rules.two_player import BuiltinGame, BuiltinState, piece_planes
 
 _NAMES = [f"{column}{row}" for row in "54321" for column in "ABCDE"]
+_NUMBERED = {str(cell): name for cell, name in enumerate(_NAMES)}
 _HEIGHTS = {str(level): level for level in range(5)}
 _COLOURS = ("#a9d3a0", "#d9d2c0", "#eee9dc", "#ffffff", "#8fb4e8")
 _TRANSCRIPT = re.compile(r"P[a-z]\d|>", re.IGNORECASE)
 _TYPED_MOVE = re.compile(r"P?([A-E][1-5])[->,P]*([A-E][1-5])(?:#|[-^,]?([A-E][1-5]))?")
-_SIDE = re.compile(r"(#?)\s*([a-z]+)\s*(?::(.*))?", re.IGNORECASE)
+_SIDE = re.compile(r"\s*+(?:([a-z]++)\s*+(?::|$))?([^:]*)", re.IGNORECASE)
 _is_title = reading.title_test(r"\bp?[a-e][1-5]\b|mortal|\d{5}", "")
 
 
@@ -215,13 +216,16 @@ def _rows(cells: Sequence[int]) -> tuple[tuple[int, ...], ...]:
 
 
 def _read_side(player: int, text: str, heights: Sequence[int]) -> tuple[int, bool]:
-    """A player's workers, and whether they are marked as having won."""
-    found = _SIDE.fullmatch(text)
-    if not found or found[2].lower() != "mortal":
+    """A player's workers, and whether a # anywhere marks them as having won.
+
+    The god may be left out, and a cell may be its number, from 0 for A5.
+    """
+    found = _SIDE.fullmatch(text.replace("#", ""))
+    if not (found and text) or (found[1] or "mortal").lower() != "mortal":
         raise PositionError(
             f"Player {player} is {excerpt(text)}. Only the base game is played: write mortal:B3,D3."
         )
-    names = re.findall(r"[^\s,;]+", (found[3] or "").upper())
+    names = [_NUMBERED.get(word, word) for word in re.findall(r"[^\s,;]+", found[2].upper())]
     for name in names:
         if name not in _NAMES:
             raise PositionError(f"{excerpt(name)} is not a cell. They run from A1 to E5.")
@@ -231,7 +235,7 @@ def _read_side(player: int, text: str, heights: Sequence[int]) -> tuple[int, boo
         raise PositionError(f"Player {player} needs two workers, not {len(names)}.")
     if names and names[0] == names[1]:
         raise PositionError(f"Two workers stand on {names[0]}.")
-    return sum(1 << _NAMES.index(name) for name in names), bool(found[1])
+    return sum(1 << _NAMES.index(name) for name in names), "#" in text
 
 
 def _check_placement(one: int, two: int, to_move: str, heights: Sequence[int]) -> None:

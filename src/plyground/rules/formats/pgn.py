@@ -5,14 +5,28 @@ the first player, as in Othello.
 """
 
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import get_args
 
 from plyground.core.errors import FileError, PositionError, excerpt
-from plyground.rules.formats.written import WrittenGame, moves_in
+from plyground.rules.formats.written import (
+    FileFormat,
+    GameFile,
+    PlayedGame,
+    WrittenGame,
+    label,
+    named,
+    reported,
+    with_moves,
+)
 from plyground.rules.sequential import SequentialGame
+from plyground.rules.stoppage import Cause, Stoppage
 
-_TAG = r'\[[ \t]*+(?P<name>\w++)[ \t]*+"(?P<value>.{0,4096}?)"[ \t]*+\]'
+# Not every program escapes the quotes in a value.
+_VALUE = r'(?:\\.|[^\\"\n]){0,8192}+|.{0,4096}?'
+_TAG = rf'\[[ \t]*+(?P<name>\w++)[ \t]*+"(?P<value>{_VALUE})"[ \t]*+\]'
 _LINE_WITH_TAG = re.compile(rf"^[ \t]*+{_TAG}", re.MULTILINE)
 _TOKEN = re.compile(
     rf"""{_TAG}
@@ -29,6 +43,11 @@ _TOKEN = re.compile(
 _MOVE_NUMBER = re.compile(r"(?<!\S)\d{1,3}\.+(?!\d)")
 _COLOURS = ("black", "white")
 _ONE_A_GAME = (*_COLOURS, "fen")
+_WINNERS = {"1-0": 1, "0-1": 2}
+_CAUSES: dict[str, Cause] = {cause: cause for cause in get_args(Cause) if cause != "reported"}
+_CAUSES["time forfeit"] = "overtime"
+_LINE_WIDTH = 79
+_NEVER_CLOSED = "A variation that opens with ( is never closed."
 _Tag = tuple[str, str]
 
 
@@ -39,23 +58,33 @@ class _Section:
     tags: list[_Tag] = field(default_factory=list)
     text: list[str] = field(default_factory=list)
     result: str | None = None
+    fault: str | None = None
 
 
-def is_pgn(text: str) -> bool:
-    return bool(_LINE_WITH_TAG.search("\n".join(text.splitlines())))
+def _recognises(rules: SequentialGame, file: GameFile) -> bool:
+    return bool(_LINE_WITH_TAG.search(file.text))
 
 
-def read_pgn(rules: SequentialGame, text: str) -> Iterator[WrittenGame]:
-    """Raises `FileError`."""
+def _read(rules: SequentialGame, file: GameFile) -> Iterator[WrittenGame]:
     number = 0
-    for section in _sections(rules, _below_title(rules, "\n".join(text.splitlines()))):
+    for section in _sections(rules, _below_title(rules, file.text)):
         *unplayed, tags = _headings(section.tags, number)
-        for heading, parts in [*((heading, []) for heading in unplayed), (tags, section.text)]:
-            number += 1
-            moves = moves_in(rules, number, [_MOVE_NUMBER.sub(" ", " ".join(parts))])
-            players = [heading.get(colour, colour) for colour in _COLOURS]
-            result = heading.get("result") or (section.result if heading is tags else None)
-            yield WrittenGame(moves, heading.get("fen"), players, result)
+        yield from (_game_of(rules, heading, _Section()) for heading in unplayed)
+        yield _game_of(rules, tags, section)
+        number += len(unplayed) + 1
+
+
+def _game_of(rules: SequentialGame, tags: dict[str, str], section: _Section) -> WrittenGame:
+    result = tags.get("result") or section.result
+    stoppage, winner = reported(result), _WINNERS.get(result or "")
+    cause = _CAUSES.get(tags.get("termination", "").lower())
+    if cause and (winner or cause == "capped" or rules.is_solo):
+        detail = label(tags["fault"]) if "fault" in tags else None
+        stoppage = Stoppage(cause, None if rules.is_solo else winner, detail)
+    players = named(*map(tags.get, _COLOURS))[: rules.players]
+    game = WrittenGame([], tags.get("fen"), players, stoppage, fault=section.fault)
+    text = _MOVE_NUMBER.sub(" ", " ".join(section.text))
+    return game if section.fault else with_moves(rules, [text], game)
 
 
 def _below_title(rules: SequentialGame, text: str) -> str:
@@ -76,10 +105,10 @@ def _sections(rules: SequentialGame, text: str) -> list[_Section]:
         section = sections[-1]
         if kind == "bracket" and (depth or token == "("):
             depth += 1 if token == "(" else -1
-        elif tag and depth:
-            break
         elif tag:
-            if section.text or section.result:
+            if depth:
+                section.fault, depth = _NEVER_CLOSED, 0
+            if section.text or section.result or section.fault:
                 sections.append(_Section())
             sections[-1].tags.append(tag)
         elif depth:
@@ -91,7 +120,7 @@ def _sections(rules: SequentialGame, text: str) -> list[_Section]:
         else:
             section.text.append(token)
     if depth:
-        raise FileError(f"Game {len(sections)}: a variation that opens with ( is never closed.")
+        sections[-1].fault = _NEVER_CLOSED
     last = sections[-1]
     if len(sections) > 1 and not last.text and {name for name, _ in last.tags} == {"result"}:
         sections[-2].tags += sections.pop().tags
@@ -167,3 +196,38 @@ def _headings(tags: Sequence[_Tag], games_before: int) -> list[dict[str, str]]:
 def _clash(tags: Sequence[_Tag]) -> str | None:
     values = dict(tags)
     return next((name for name, v in tags if name in _ONE_A_GAME and values[name] != v), None)
+
+
+def _write(game: PlayedGame) -> str:
+    rules, stoppage = game.start.game, game.stoppage
+    tags = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?"}
+    tags |= zip(("Black", "White"), game.players, strict=False)
+    tags["Result"] = result = _result(game)
+    if game.is_set_up:
+        tags |= {"SetUp": "1", "FEN": rules.declaration.fen(game.start)}
+    if stoppage and stoppage.ending != "reported":
+        tags["Termination"] = stoppage.ending
+        tags |= {"Fault": stoppage.detail} if stoppage.detail else {}
+    escaped = {name: re.sub(r'(["\\])', r"\\\1", value) for name, value in tags.items()}
+    lines = [f'[{name} "{value}"]' for name, value in escaped.items()]
+    words = list(game.steps)
+    if not rules.has_chance:
+        words[::2] = (f"{number}. {move}" for number, move in enumerate(words[::2], 1))
+    known = rules.has_own_notation and re.fullmatch(r"\d{1,2}-\d{1,2}|1/2-1/2", result)
+    text = " ".join([*words, result if known else "*"])
+    lines += ["", *textwrap.wrap(text, _LINE_WIDTH, break_long_words=False, break_on_hyphens=False)]
+    return "\n".join([*lines, "", ""])
+
+
+def _result(game: PlayedGame) -> str:
+    rules, stoppage = game.start.game, game.stoppage
+    if stoppage and stoppage.ending == "reported":
+        return stoppage.detail or "*"
+    if rules.is_solo or not (game.last.over or game.winner):
+        return "*"
+    if game.last.over and rules.declaration.score_unit:
+        return "{}-{}".format(*game.last.score)
+    return {1: "1-0", 2: "0-1", None: "1/2-1/2"}[game.winner]
+
+
+PGN = FileFormat(_recognises, _read, ".pgn", _write)

@@ -14,6 +14,7 @@ from plyground.rules.units import Unit
 
 _NAMES = list(RULES)
 _OPTIONAL = _NAMES[1:-1]  # The first has no choice to make, and the last must leave one move.
+_UNIT = Unit("the rules that a move passed", symmetric=False)
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,7 @@ class Chain(BuiltinRecipe):
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
         skipped = sum(1 << _NAMES.index(name) for name in rules_left_out(self.without, _OPTIONAL))
         policy = chain_policy(game.shape, skipped)
-        return _ChainAgent(
-            game, policy, SLOTS, stop, Unit("the rules that the move passed", symmetric=False)
-        )
+        return _ChainAgent(game, policy, SLOTS, stop, _UNIT)
 
 
 class _ChainAgent(KernelAgent):
