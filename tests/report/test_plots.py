@@ -98,3 +98,9 @@ def test_axes_have_two_numbers_or_more_and_none_that_cannot_be():
     never = {"a": [Curve("capped", "games", [1, 2], [0, 0])]}
     capped = plots.learning_curves(never, PHONE, "").axes[0]
     assert [tick for tick in capped.get_yticks() if capped.get_ylim()[0] <= tick < 0] == []
+
+
+def test_scores_that_are_fractions_are_spread_over_many_bins():
+    axes = plots.histograms("Score", {"a": np.linspace(0, 0.4, 36)}, PAGE, "").axes[0]
+    shares = axes.patches[0].get_data().values
+    assert (np.count_nonzero(shares), shares.sum()) == (12, pytest.approx(1))

@@ -1,4 +1,5 @@
 import contextlib
+import functools
 import threading
 import time
 from pathlib import Path
@@ -60,6 +61,11 @@ def serving(data, runs=None, games=(), agents=()):
 def serve(tmp_path):
     """`with serve(runs, games, agents) as api`. All the servers of one test share their games."""
     return lambda *arguments, **options: serving(tmp_path / "data", *arguments, **options)
+
+
+@pytest.fixture(scope="module")
+def serve_for_module(tmp_path_factory):
+    return functools.partial(serving, tmp_path_factory.mktemp("data"))
 
 
 @pytest.fixture(scope="session")

@@ -41,6 +41,8 @@ def histograms(
         low = max(low, 1)
         bins = np.geomspace(low, high + 1, 2 * count)
         axes.set_xscale("log")
+    elif any((values % 1).any() for values in samples.values()):
+        bins = np.histogram_bin_edges(np.concatenate([*samples.values()]), count)
     else:  # Whole steps, and even ones where turns alternate, or some bins would hold more.
         step = math.ceil((high - low + 1) / count)
         step += step % 2 if step > 1 else 0
