@@ -65,6 +65,14 @@ def test_the_commands_work_on_its_games():
     assert data("solve", "openspiel:name=nim,pile_sizes=1;2,is_misere=false")["value"] == 1
 
 
+def test_its_games_with_chance_are_solved_and_searched():
+    """A ball that falls for one move more can always be caught."""
+    assert data("solve", "openspiel:name=catch,rows=3,columns=3")["value"] == pytest.approx(1)
+    for agent in ("expectimax:depth=2", "mcts:simulations=50"):
+        hint = data("hint", "openspiel:name=pig,winscore=6", "roll Roll_6", "--agent", agent)
+        assert hint["best"] == "stop"
+
+
 @pytest.mark.parametrize("game", [FOUR, "tictactoe", "othello"])
 def test_its_bots_enter_a_match(game, tmp_path):
     agents = "openspiel:simulations=60", "random"

@@ -94,6 +94,13 @@ class SpielBoard:
     def digest(self) -> int:
         return text_digest(self.original.history_str()) >> 1
 
+    def save(self, row: NDArray[Any]) -> None:
+        row[0] = self
+
+    def restored(self, row: NDArray[Any]) -> "SpielBoard":
+        board: SpielBoard = row[0]
+        return board
+
     def promise(self, move: int) -> int:
         return 0
 
