@@ -57,9 +57,10 @@ def is_late(deadline: Deadline) -> bool:
 
 def plainly_late(deadline: Deadline) -> bool:
     """`is_late` for plain Python, where any one position may be slow."""
-    if _NEVER < deadline[_DUE] <= time.perf_counter_ns():
-        deadline[_DUE] = _PASSED
-    return bool(deadline[_DUE] == _PASSED)
+    due: int = deadline.item(_DUE)
+    if _NEVER < due <= time.perf_counter_ns():
+        deadline[_DUE] = due = _PASSED
+    return due == _PASSED
 
 
 @intrinsic

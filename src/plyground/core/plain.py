@@ -9,24 +9,45 @@ import inspect
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
+from numpy.typing import NDArray
+
 from plyground.core.clock import plainly_late
-from plyground.core.seeding import Stream
+from plyground.core.seeding import FIRST_MULTIPLIER, INCREMENT, MASK, SECOND_MULTIPLIER
 
 
 def _draw(streams: Any, which: int) -> int:
-    stream = Stream(int(streams[which]))
-    bits = stream.draw()
-    streams[which] = stream.state
-    return bits
+    """`Stream.draw` without its calls, which cost as much as a user's move."""
+    streams[which] = bits = (streams.item(which) + INCREMENT) & MASK
+    bits = ((bits ^ bits >> 30) * FIRST_MULTIPLIER) & MASK
+    bits = ((bits ^ bits >> 27) * SECOND_MULTIPLIER) & MASK
+    return int(bits ^ bits >> 31)
 
 
 # What kernels do with machine words, done with Python's integers.
 _PLAIN_TWINS = {
-    "is_set": lambda flag: flag[0] != 0,
+    "is_set": lambda flag: flag.item(0) != 0,
     "is_late": plainly_late,
     "draw": _draw,
     "below": lambda bits, count: (bits >> 32) * int(count) >> 32,
 }
+
+
+class ScratchRows(dict[Any, Any]):
+    """Stands for an array with a row for each ply, since a list is read several times as fast.
+
+    What is written to a whole row stays here. A cell that is named by row and column is the array's.
+    """
+
+    def __init__(self, array: NDArray[Any]) -> None:
+        self._array = array
+
+    def __missing__(self, place: int | tuple[int, int]) -> Any:
+        if isinstance(place, tuple):
+            return self._array.item(place)
+        return self.setdefault(place, self._array[place].tolist())
+
+    def __setitem__(self, place: tuple[int, int], value: float) -> None:
+        self._array[place] = value
 
 
 @functools.cache

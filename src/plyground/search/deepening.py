@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plyground.core.clock import Timer
-from plyground.core.plain import plain
+from plyground.core.plain import ScratchRows, plain
 from plyground.core.threads import StopFlag
 from plyground.rules.board import MAX_LEGAL_MOVES, survey
 from plyground.search import alphabeta, selective
@@ -51,7 +51,7 @@ class Deepening:
         most_moves: int = MAX_LEGAL_MOVES,
     ) -> None:
         self._value, self._limits, self._compiled = value, limits, compiled
-        self._root = (alphabeta if compiled else plain(alphabeta)).search_root
+        self._root: Any = alphabeta.search_root if compiled else _search_plainly
         self._timeout = Timer()
         bits = _SMALL_TABLE_BITS if limits.depth <= _SMALL_DEPTH else _TABLE_BITS
         self._search = alphabeta.new_search(bits, stop.array, self._timeout.array, most_moves)
@@ -125,6 +125,12 @@ class SelectiveDeepening(Deepening):
     def forget(self) -> None:
         super().forget()
         self._value.killers[:] = alphabeta.NO_MOVE
+
+
+def _search_plainly(search: Any, *terms: Any) -> int:
+    rows = {"moves": ScratchRows(search.moves), "ranks": ScratchRows(search.ranks)}
+    quicker = search._replace(counts=memoryview(search.counts), **rows)
+    return int(plain(alphabeta).search_root(quicker, *terms))
 
 
 def plies_to_end(score: float) -> int | None:

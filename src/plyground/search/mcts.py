@@ -94,7 +94,7 @@ def _simulate(tree: Tree, board: Board) -> None:
 def _select(tree: Tree, parent: Any) -> int:
     """The child with the highest upper bound. One that is proven lost is never worth a visit."""
     mover, first = int(parent["mover"]), int(parent["first_child"])
-    reach = tree.exploration * math.sqrt(math.log(parent["visits"] + 1.0))
+    reach = tree.exploration * math.sqrt(math.log(int(parent["visits"]) + 1.0))
     best, highest = first, -math.inf
     for place in range(first, first + int(parent["children"])):
         child = tree.nodes[place]
@@ -103,7 +103,8 @@ def _select(tree: Tree, parent: Any) -> int:
             continue
         if visits == 0:
             return place
-        bound = (0.0 if proven else mover * child["total"] / visits) + reach / math.sqrt(visits)
+        mean = 0.0 if proven else mover * int(child["total"]) / visits
+        bound = mean + reach / math.sqrt(visits)
         if bound > highest:
             best, highest = place, bound
     return best

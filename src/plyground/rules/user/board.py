@@ -1,9 +1,10 @@
 """A user's object as a `ChanceBoard`. Nothing else calls the user's rules.
 
 Every answer is checked as it is read, and a fault raises `GameError`. A search passes through here
-at each position, so the checks that cost as much as a move are made at one step in `_AUDIT_EVERY`.
+at each position, so the checks that cost as much as a move are made only now and then.
 """
 
+import hashlib
 import itertools
 import math
 from collections.abc import Mapping, Sequence
@@ -13,18 +14,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyground.core.errors import GameError, describe_exception, excerpt, some_of
-from plyground.core.seeding import text_digest
 from plyground.rules.board import MAX_LEGAL_MOVES, MAX_OUTCOMES, Moves
 from plyground.rules.game import RESIGN, STEP_SEPARATOR
-from plyground.rules.user.members import MEANINGS, same_imprints
+from plyground.rules.user.members import MEANINGS
 from plyground.rules.user.text import fields_of, move_text, object_text
 
 if TYPE_CHECKING:
     from plyground.rules.user.game import UserGame
     from plyground.rules.user.state import UserState
 
-_AUDIT_EVERY = 61  # A prime, so that it keeps in step with no game's number of moves.
-_PLACES = np.arange(MAX_OUTCOMES, dtype=np.int32)
+# Steps between audits, by how many there have been. Primes keep in step with no number of moves.
+_EARLY_GAP, _EARLY_AUDITS, _LATER_GAP = 61, 400, 307
 _ROUNDING = 1e-6  # How far from 1 the probabilities may add up. Enough for float32.
 _FAULTS = (Exception, SystemExit)
 _ABOUT_LUCK = (
@@ -37,16 +37,17 @@ class UserBoard:
     """A move or an outcome is its place in the user's list. A step is either."""
 
     # Most boards are asked one or two things, so each answer is a default here until it is known.
-    _moves: Sequence[Any] | None = None
     _winner: int | None = None
     _awaits = False
-    _mover = 0
     _outcomes: tuple[list[Any], list[float]] | None = None
     _text: str | None = None
-    _imprint: bytes | str | None = None
 
     def __init__(self, game: "UserGame", position: Any) -> None:
-        self.game, self.position = game, position
+        self.game = game
+        self.position = position
+        self._moves: Sequence[Any] | None = None
+        self._imprint: bytes | None = None
+        self._mover = 0
 
     @property
     def state(self) -> "UserState":
@@ -58,21 +59,24 @@ class UserBoard:
         return self._text
 
     def digest(self) -> int:
-        return text_digest(self.text()) >> 1
+        exact = self.game.members.imprints.tell_apart
+        held = self._imprinted() if exact else self.text().encode(errors="surrogatepass")
+        return int.from_bytes(hashlib.blake2b(held, digest_size=8).digest(), "little") >> 1
 
     def mover(self) -> int:
         if not self._mover:
-            player = self.player()
-            if player is None and self.move_count():
-                raise self._misfit("to_move", None)
-            self._mover = -1 if player == 2 else 1
+            self._mover = -1 if self.player() == 2 else 1
         return self._mover
 
     def player(self) -> int | None:
         """Whose turn the position says that it is. With no move to make, it need not say."""
         if self.game.members.is_solo:
             return 1
-        player = self._ask("to_move")
+        try:  # As `_ask`, which would cost a search more than the answer does.
+            player = self.position.to_move
+            player = player() if callable(player) else player
+        except _FAULTS as error:
+            raise self._raised("to_move", error) from error
         if type(player) is int and 0 < player < 3:
             return player
         return self._as_player("to_move", player) if self.move_count() else _player_in(player)
@@ -114,12 +118,12 @@ class UserBoard:
 
     def fill_moves(self, moves: Moves) -> int:
         count = self.move_count()
-        moves[:count] = _PLACES[:count]
+        moves[:count] = range(count)
         return count
 
     def fill_outcomes(self, outcomes: Moves, chances: NDArray[np.float64]) -> int:
         count = len(listed := self.chances())
-        outcomes[:count], chances[:count] = _PLACES[:count], listed
+        outcomes[:count], chances[:count] = range(count), listed
         return count
 
     def chances(self) -> list[float]:
@@ -137,10 +141,12 @@ class UserBoard:
         return 0
 
     def after(self, move: int) -> "UserBoard":
-        members = self.game.members
-        members.steps_taken += 1
-        if members.steps_taken % _AUDIT_EVERY:
-            return self._step(move, members.mutable)
+        game = self.game
+        game.steps_to_audit -= 1
+        if game.steps_to_audit > 0:
+            return self._step(move, game.members.mutable)
+        game.audits += 1
+        game.steps_to_audit = _EARLY_GAP if game.audits < _EARLY_AUDITS else _LATER_GAP
         self.audit()
         return self.checked_step(move)
 
@@ -274,12 +280,13 @@ class UserBoard:
 
     def _step(self, place: int, guarded: bool) -> "UserBoard":
         step, position, game = (self._moves or self._steps())[place], self.position, self.game
-        before = (self._imprint or self._imprinted()) if guarded else ""
+        if guarded and self._imprint is None:
+            self._imprint = game.members.imprints.of(position)
         try:
             after = position.resolve(step) if self._awaits else position.play(step)
         except _FAULTS as error:
             raise self._raised(self._call(step), error) from error
-        if guarded and not same_imprints(before, game.members.imprint(position)):
+        if guarded and game.members.imprints.changed(position, self._imprint):
             raise GameError(
                 f"{game.kind.__name__}.{self._call(step)} changed the position that it was called "
                 f"on, to {excerpt(object_text(position), 200)}. Leave it as it is, and return a "
@@ -289,9 +296,9 @@ class UserBoard:
             raise self.fault(self._call(step), f"returned {excerpt(after)}, not a new position")
         return UserBoard(game, after)
 
-    def _imprinted(self) -> bytes | str:
+    def _imprinted(self) -> bytes:
         if self._imprint is None:
-            self._imprint = self.game.members.imprint(self.position)
+            self._imprint = self.game.members.imprints.of(self.position)
         return self._imprint
 
     def _facts(self) -> dict[str, object]:

@@ -38,6 +38,7 @@ class UserGame(SequentialGame):
         )
         self._text = object_text(first)
         self._digest: str | None = None
+        self.audits = self.steps_to_audit = 0  # Its boards keep these.
 
     @classmethod
     def create(

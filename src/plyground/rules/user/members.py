@@ -2,14 +2,12 @@
 
 import dataclasses
 import inspect
-import marshal
 import numbers
-import operator
-from collections.abc import Callable
 from typing import Any
 
 from plyground.core.errors import GameError
-from plyground.rules.user.text import SIMPLE_TYPES, fields_of, object_text, parts_of
+from plyground.rules.user.imprints import Imprints
+from plyground.rules.user.text import SIMPLE_TYPES, object_text, parts_of
 
 MEANINGS = {
     "to_move": "1 or 2",
@@ -23,7 +21,6 @@ MEANINGS = {
 }
 _NEEDED = {1: ("legal_moves", "play", "score"), 2: ("to_move", "legal_moves", "play", "winner")}
 _OF_CHANCE = ("awaits_chance", "outcomes", "resolve")
-_WITHOUT_REFERENCES = 2  # From version 3 on, marshal's bytes depend on objects' reference counts.
 
 
 class Members:
@@ -46,22 +43,7 @@ class Members:
             raise GameError(f"{self.kind.__name__} has no {', no '.join(missing)}.{advice}")
         object_text(first)
         self.mutable = not all(map(_is_frozen, parts_of(first)))
-        self._fields: Callable[[Any], Any] = operator.attrgetter(*fields_of(first) or ["__class__"])
-        self.steps_taken = 0
-
-    def imprint(self, position: Any) -> bytes | str:
-        """What a position's fields hold, taken some ten times as fast as its text."""
-        try:
-            return marshal.dumps(self._fields(position), _WITHOUT_REFERENCES)
-        except (ValueError, AttributeError):
-            return object_text(position)
-
-
-def same_imprints(one: bytes | str, other: bytes | str) -> bool:
-    """A dict in another order gives other bytes, and is the same."""
-    if one == other or isinstance(one, str) or isinstance(other, str):
-        return one == other
-    return bool(marshal.loads(one) == marshal.loads(other))
+        self.imprints = Imprints(first)
 
 
 def rules_paragraph(kind: type) -> str:

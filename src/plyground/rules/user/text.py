@@ -36,6 +36,15 @@ def fields_of(thing: Any) -> dict[str, Any]:
     return {name: getattr(thing, name) for name in names if hasattr(thing, name)}
 
 
+def known_names(first: Any) -> frozenset[str]:
+    """The attributes that a position like this one may have without holding anything more."""
+    return _layout(type(first)).known | set(fields_of(first))
+
+
+def declared_fields(kind: type) -> tuple[str, ...]:
+    return _layout(kind).declared
+
+
 @functools.lru_cache(maxsize=256)
 def _layout(kind: type) -> _Layout:
     members = [item for base in kind.__mro__[::-1] for item in vars(base).items()]
