@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from plyground.adapters.openspiel import SpielGame
-from plyground.catalog.specs import look_up, read_options, split_spec, user_spec
+from plyground.catalog.specs import look_up, split_spec, user_spec
 from plyground.core.errors import SpecError, excerpt
+from plyground.core.options import read_options
 from plyground.core.user_code import literal_options, load_name
 from plyground.rules.game import Game
 from plyground.rules.user.checking import require_sound

@@ -13,7 +13,8 @@ from plyground.agents.mcts import TreeSearch
 from plyground.agents.perfect_play import BestOfSmallGame, PerfectPlay, solve_small_game
 from plyground.agents.random_player import RandomMoves
 from plyground.agents.users import UserObject, UserSource
-from plyground.catalog.specs import look_up, read_options, split_spec, user_spec
+from plyground.catalog.specs import look_up, split_spec, user_spec
+from plyground.core.options import read_options
 from plyground.core.user_code import name_of
 from plyground.learn.classifier import FitClassifier
 from plyground.learn.memory import RememberWins

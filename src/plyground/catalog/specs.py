@@ -3,16 +3,14 @@
 A user's game or agent is `file.py:Name` or `package.module:Name`, and may have options too.
 """
 
-import re
 from collections.abc import Container, Mapping
 from typing import TypeVar
 
-from plyground.core.errors import SpecError, excerpt, unknown
+from plyground.core.errors import SpecError, unknown
 from plyground.core.user_code import split_user_spec
 
 MAX_SPEC_CHARACTERS = 4096
 _Value = TypeVar("_Value")
-_OPTION = re.compile(r"""\s*(\w+)\s*=\s*(?:"([^"]*)"\s*|'([^']*)'\s*|((?!["'])[^,]*))(?:,\s*|$)""")
 
 
 def split_spec(spec: str) -> tuple[str, str]:
@@ -20,24 +18,6 @@ def split_spec(spec: str) -> tuple[str, str]:
         raise SpecError(f"A spec may have at most {MAX_SPEC_CHARACTERS} characters.")
     name, _, options = spec.partition(":")
     return name.strip().lower(), options
-
-
-def read_options(text: str, keep_case: bool = False) -> dict[str, str]:
-    options: dict[str, str] = {}
-    text, place = text.strip(), 0
-    while place < len(text):
-        found = _OPTION.match(text, place)
-        if not found:
-            raise SpecError(
-                f"Cannot read the option {excerpt(text[place:])}. "
-                "Write key=value, with commas between, and quote a value that holds a comma."
-            )
-        key = found[1] if keep_case else found[1].lower()
-        value = found[2] or found[3] or (found[4] or "").strip()
-        if key in options or not value:
-            raise SpecError(f"The option {key} {'is given twice' if value else 'has no value'}.")
-        options[key], place = value, found.end()
-    return options
 
 
 def user_spec(spec: str, known: Container[str], kind: str) -> tuple[str, str, str] | None:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import numbers
+import re
 import typing
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ from plyground.core.errors import SpecError, excerpt, unknown
 _Value = TypeVar("_Value")
 _Settings = TypeVar("_Settings", bound="Settings")
 Limits = tuple[float, float]
+_OPTION = re.compile(r"""\s*(\w+)\s*=\s*(?:"([^"]*)"\s*|'([^']*)'\s*|((?!["'])[^,]*))(?:,\s*|$)""")
 
 
 def option(
@@ -22,6 +24,25 @@ def option(
     """
     metadata = {"summary": summary, "limits": limits, "choices": list(choices) or None}
     return dataclasses.field(default=default, metadata=metadata)
+
+
+def read_options(text: str, keep_case: bool = False) -> dict[str, str]:
+    """The options of a spec: `key=value,key=value`. Raises `SpecError`."""
+    options: dict[str, str] = {}
+    text, place = text.strip(), 0
+    while place < len(text):
+        found = _OPTION.match(text, place)
+        if not found:
+            raise SpecError(
+                f"Cannot read the option {excerpt(text[place:])}. "
+                "Write key=value, with commas between, and quote a value that holds a comma."
+            )
+        key = found[1] if keep_case else found[1].lower()
+        value = found[2] or found[3] or (found[4] or "").strip()
+        if key in options or not value:
+            raise SpecError(f"The option {key} {'is given twice' if value else 'has no value'}.")
+        options[key], place = value, found.end()
+    return options
 
 
 def check_number(name: str, value: object, kind: type, limits: Limits) -> None:
