@@ -35,7 +35,7 @@ _PLAIN_TWINS = {
 class ScratchRows(dict[Any, Any]):
     """Stands for an array with a row for each ply, since a list is read several times as fast.
 
-    What is written to a whole row stays here. A cell that is named by row and column is the array's.
+    What is written to a whole row stays here. A cell named by row and column is the array's.
     """
 
     def __init__(self, array: NDArray[Any]) -> None:
