@@ -8,7 +8,9 @@ from dataclasses import dataclass
 
 import plyground
 from plyground.agents.agent import Entrant
-from plyground.arena.matches.schedule import Fixture, Referee
+from plyground.arena.dispatch import Arena
+from plyground.arena.matches.schedule import Fixture, MatchSchedule, Openings
+from plyground.arena.workers import Workers
 from plyground.core.figures import elo_text
 from plyground.core.options import option
 from plyground.core.threads import StopFlag, worker_count
@@ -42,11 +44,9 @@ def main() -> None:
         entrants = [
             Entrant(str(on), Varied(nodes=NODES, part=part, present=on)) for on in (True, False)
         ]
-        fixture = Fixture(
-            entrants, [game.start()], games, SEED, game.opening_moves, 1000, None, None
-        )
-        referee = Referee(fixture, None, lambda done, total: None, StopFlag())
-        pair = referee.run(worker_count(None), None).pairs[0]
+        fixture = Fixture(entrants, [game.start()], games, SEED, Openings.usual(game))
+        with Arena(Workers(worker_count(None)), StopFlag()) as arena:
+            pair = arena.run(MatchSchedule(fixture)).pairs[0]
         print(f"| {part} | {pair.games} | {elo_text(pair.elo, pair.ci95)} |", flush=True)
 
 

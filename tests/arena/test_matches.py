@@ -99,7 +99,7 @@ def test_a_changed_or_damaged_match_is_refused(tmp_path):
     def again(**options):
         match("tictactoe", "random", "best", games=4, out=tmp_path, resume=True, **options)
 
-    again()
+    match("tictactoe", "random", "best", games=4, out=tmp_path)
     with pytest.raises(FileError, match="'openings' was 1"):
         again(openings=0)
     first, *_ = lines = (tmp_path / "log.jsonl").read_text().splitlines(keepends=True)

@@ -6,33 +6,37 @@ travels as bytes, since the scheduler would otherwise unpickle it, and it has no
 """
 
 import contextlib
-import functools
 import importlib.metadata
 import io
+import itertools
+import logging
 import multiprocessing
 import pickle
 import shutil
 import threading
+import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Future, InvalidStateError
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import distributed
 
-from plyground.arena.evaluations import batches
-from plyground.arena.matches import batches as tables
-from plyground.arena.workers import process_pool
+from plyground.arena.roster import AGENTS, HOSTS
+from plyground.arena.workers import Batch, RunIds
 from plyground.core.errors import ClusterError, describe_exception, excerpt
 from plyground.core.files import reporting
 from plyground.core.processes import pickling
-from plyground.core.remote import COPIES, Remote
+from plyground.core.remote import Remote
 from plyground.core.seeding import text_digest
+from plyground.core.snapshot import Snapshot, read_source
 from plyground.core.threads import POLL_SECONDS, StopFlag
 
-CONNECT_SECONDS, FIRST_WORKER_SECONDS = 10, 60
+CONNECT_SECONDS, WORKER_SECONDS = 10, 60
+_ROLL_CALL_SECONDS = 1.0
+_LOGGER = logging.getLogger(__name__)
 MAX_BYTES = 2**30
 _STOP, _VERSION = "stop", importlib.metadata.version("plyground")
 
@@ -62,25 +66,47 @@ class Cluster(Remote):
     def __init__(self, client: Any) -> None:
         self._client, self._name, self.threads = client, _new_name(), 0
         self._kept: dict[int, str] = {}  # The name of each kept thing's plugin, by its id.
-        self._running: set[Any] = set()
+        self._running: dict[Any, Future[Any]] = {}  # By Dask's own future.
 
     @contextlib.contextmanager
     def open(self, files: Mapping[str, list[Path]], stop: StopFlag) -> Iterator[None]:
         """`files` gives, for each path that the user named, its file and those that go with it."""
-        for _ in range(round(FIRST_WORKER_SECONDS / POLL_SECONDS)):
-            self.threads = sum(self._client.nthreads().values())
-            if self.threads or stop:
-                break
-            with contextlib.suppress(TimeoutError):
-                self._client.wait_for_workers(1, timeout=POLL_SECONDS)
-        else:
+        if not self._has_workers(lambda: bool(stop), "The cluster has no worker yet."):
             raise ClusterError("The scheduler has no worker. Start one with 'dask worker ADDRESS'.")
         with self._plugged(self._name, _Visit(self._name, _VERSION, *_read(files))):
+            ended = threading.Event()
+            threading.Thread(target=self._call_the_roll, args=(ended,), daemon=True).start()
             try:
                 yield
             finally:
+                ended.set()
                 with contextlib.suppress(Exception):  # A closed client may raise a bare one.
                     self._client.cancel(list(self._running))
+
+    def _has_workers(self, stopped: Callable[[], bool], notice: str) -> bool:
+        """Wait for one if there is none, and say so. False if none came in time."""
+        deadline = time.monotonic() + WORKER_SECONDS
+        for tries in itertools.count():
+            self.threads = sum(self._client.nthreads().values())
+            if self.threads or stopped() or time.monotonic() > deadline:
+                break
+            if not tries:
+                _LOGGER.warning("%s Waiting up to %g seconds for one.", notice, WORKER_SECONDS)
+            time.sleep(POLL_SECONDS)
+        return bool(self.threads) or stopped()
+
+    def _call_the_roll(self, ended: threading.Event) -> None:
+        """Dask would keep tasks waiting for ever once the last worker has gone."""
+        with contextlib.suppress(Exception):  # The tasks themselves report a lost scheduler.
+            while not ended.wait(_ROLL_CALL_SECONDS):
+                if not self._has_workers(ended.is_set, "Every worker of the cluster has gone."):
+                    error = ClusterError(
+                        "Every worker of the cluster has gone. Start one with 'dask worker "
+                        "ADDRESS'. With --out, --resume goes on from here."
+                    )
+                    for outcome in list(self._running.values()):
+                        with contextlib.suppress(InvalidStateError):
+                            outcome.set_exception(error)
 
     @contextlib.contextmanager
     def keeping(self, thing: object) -> Iterator[None]:
@@ -96,19 +122,20 @@ class Cluster(Remote):
         outcome = Future[Any]()
 
         def relay(task: Any) -> None:
-            self._running.discard(task)
-            try:
-                outcome.set_result(task.result())
-            except distributed.KilledWorker as error:
-                outcome.set_exception(BrokenExecutor(str(error)))
-            except BaseException as error:
-                outcome.set_exception(error if task.status == "error" else _lost())
+            self._running.pop(task, None)
+            with contextlib.suppress(InvalidStateError):  # It failed already, for lack of workers.
+                try:
+                    outcome.set_result(task.result())
+                except distributed.KilledWorker as error:
+                    outcome.set_exception(BrokenExecutor(str(error)))
+                except BaseException as error:
+                    outcome.set_exception(error if task.status == "error" else _lost())
 
         outcome.set_running_or_notify_cancel()
         message = self._packed((function, arguments, named))
         with self._talking():
             task = self._client.submit(_work, self._name, message, pure=False)
-        self._running.add(task)
+        self._running[task] = outcome
         task.add_done_callback(relay)
         return outcome
 
@@ -171,7 +198,7 @@ def _read(files: Mapping[str, list[Path]]) -> tuple[dict[str, str], dict[str, by
                 if (name := f"{prefix}/{path.relative_to(folder).as_posix()}") not in contents:
                     if (size := size + path.stat().st_size) > MAX_BYTES:
                         raise ClusterError(f"A job's files may hold at most {MAX_BYTES >> 30} GB.")
-                    contents[name] = path.read_bytes()
+                    contents[name] = read_source(path)
     return names, contents
 
 
@@ -190,7 +217,7 @@ class _Visit(distributed.WorkerPlugin):
     copies: dict[str, str]
     contents: dict[str, bytes]
     stop: StopFlag = field(default_factory=StopFlag)
-    matches: set[str] = field(default_factory=set)
+    runs: set[RunIds] = field(default_factory=set)
 
     def setup(self, worker: Any) -> None:
         # Dask makes its workers daemons, which may not start the processes of users' agents.
@@ -200,29 +227,14 @@ class _Visit(distributed.WorkerPlugin):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
         self.copies = {given: str(folder / name) for given, name in self.copies.items()}
-        self.contents, self._lock, self._pools = {}, threading.Lock(), contextlib.ExitStack()
-        self._open_pool = functools.cache(
-            lambda: self._pools.enter_context(process_pool(worker.state.nthreads))
-        )
-
-    def play_apart(self, batch: batches.Batch) -> batches.Played:
-        """In a process, as at home: Dask's own threads draw from `random`, and agents may hang."""
-        with self._lock:
-            task = self._open_pool().submit(_play_with, self.copies, batch)
-        return task.result()
+        self.contents = {}
 
     def teardown(self, worker: Any) -> None:
         self.stop.set()
-        with self._lock:
-            self._pools.close()
-        for run_id in list(self.matches):
-            tables.leave_seats(run_id)
+        for ids in list(self.runs):
+            AGENTS.dismiss(ids.run)
+            HOSTS.dismiss(ids.arena)
         shutil.rmtree(Path(worker.local_directory, self.name), ignore_errors=True)
-
-
-def _play_with(copies: Mapping[str, str], batch: batches.Batch) -> batches.Played:
-    COPIES.set(copies)
-    return batches.play_batch(batch)
 
 
 def _work(name: str, message: bytes) -> Any:
@@ -241,8 +253,7 @@ def _work(name: str, message: bytes) -> Any:
             kept.things = kept.things or [Unpacker(io.BytesIO(kept.message)).load()]
             return kept.things[0]
 
-    token = COPIES.set(visit.copies)
-    try:
+    with Snapshot(visit.copies).applied():
         try:
             function, arguments, named = Unpacker(io.BytesIO(message)).load()
         except (ImportError, AttributeError) as error:
@@ -250,9 +261,5 @@ def _work(name: str, message: bytes) -> Any:
                 f"A worker cannot load an agent or its game: {describe_exception(error)}. "
                 "Install it there, or put it in a file and name it as file.py:Name."
             ) from None
-        if function is batches.play_batch and not arguments[0].entrant.recipe.runs_in_threads:
-            return visit.play_apart(*arguments)
-        visit.matches |= {part.run_id for part in arguments if isinstance(part, tables.Batch)}
+        visit.runs |= {part.ids for part in arguments if isinstance(part, Batch)}
         return function(*arguments, **named)
-    finally:
-        COPIES.reset(token)

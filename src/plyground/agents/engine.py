@@ -18,7 +18,7 @@ from plyground.agents.agent import Preparing
 from plyground.agents.builtin import BuiltinRecipe
 from plyground.core.errors import AgentError, Interrupted, SpecError, excerpt
 from plyground.core.options import option
-from plyground.core.processes import kill_tree
+from plyground.core.processes import OWN_GROUP, Watchdog, deaf_to_ctrl_c, kill_tree
 from plyground.core.threads import POLL_SECONDS, StopFlag
 from plyground.rules.two_player import check_unfinished
 
@@ -59,13 +59,19 @@ class Engine:
         self._timeout, self._stop, self._deadline = timeout, stop, 0.0
         self._lines = queue.Queue[bytes](_LINES_AHEAD)
         try:
-            self._process = subprocess.Popen(
-                arguments, 0, None, subprocess.PIPE, subprocess.PIPE, subprocess.DEVNULL
-            )
+            with deaf_to_ctrl_c():  # An engine that died of it would seem to have forfeited.
+                self._process = subprocess.Popen(
+                    arguments,
+                    bufsize=0,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    creationflags=OWN_GROUP,
+                )
         except OSError as error:
             raise SpecError(f"Cannot run {arguments[0]}: {error.strerror or error}.") from error
         ended = threading.Event()
-        self.close = weakref.finalize(self, _end, self._process, ended)
+        self.close = weakref.finalize(self, _end, self._process, Watchdog(self._process.pid), ended)
         reading = self._process.stdout, self._lines, ended
         threading.Thread(target=_read, args=reading, daemon=True).start()
 
@@ -112,9 +118,10 @@ def _read(output: IO[bytes], lines: "queue.Queue[bytes]", ended: threading.Event
                     break
 
 
-def _end(process: "subprocess.Popen[bytes]", ended: threading.Event) -> None:
+def _end(process: "subprocess.Popen[bytes]", watchdog: Watchdog, ended: threading.Event) -> None:
     ended.set()
     kill_tree(process.pid)
+    watchdog.close()
     process.wait()
     assert process.stdin
     process.stdin.close()

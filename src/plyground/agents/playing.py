@@ -1,45 +1,55 @@
 """Playing one game move by move, and the contract of agents that play faster in batches."""
 
+import random
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from plyground.agents.agent import Agent, check_move
-from plyground.core.errors import AgentError, describe_exception
+from plyground.core.errors import AgentError, GameError, describe_exception
 from plyground.core.seeding import Stream
 from plyground.core.threads import StopFlag
 from plyground.rules.game import RESIGN, STEP_SEPARATOR, SoloState, State, settle
 
 Ending = Literal["over", "capped", "resigned"]
 USUAL_MAX_MOVES = 200_000
+GLIMPSE_SECONDS = 0.05
 
 
 class Deal(NamedTuple):
-    """All that fixes a game, apart from the agent."""
+    """All that fixes a game, apart from the agent, and the game's number in its run."""
 
     start: SoloState
     chance_seed: int
     agent_seed: int
+    number: int = 0
 
 
 class Playthrough(NamedTuple):
     """A finished game. `steps` is its moves and chance outcomes, if they were asked for."""
 
-    score: int
+    score: float
     moves: int
-    top_tile: int
+    top_tile: int | None
     ending: Ending
     steps: str
 
 
 @dataclass(frozen=True)
 class Terms:
-    """How the games of a batch are played."""
+    """How the games of a batch are played.
+
+    `watch` gets a game's number and its state: from `play_game` after every move, and from a
+    kernel about every `GLIMPSE_SECONDS`.
+    """
 
     max_moves: int
     record: bool
     stop: StopFlag
+    watch: Callable[[int, SoloState], None] | None = None
 
 
 class BatchAgent(Agent):
@@ -50,9 +60,7 @@ class BatchAgent(Agent):
         """Play the deals in order. If stopped, return those that were finished."""
 
 
-def play_game(
-    agent: Agent, deal: Deal, terms: Terms, watch: Callable[[SoloState], None] | None = None
-) -> Playthrough | None:
+def play_game(agent: Agent, deal: Deal, terms: Terms) -> Playthrough | None:
     """Play one game, or return None if stopped. An `AgentError` names the position."""
     steps: list[str] | None = [] if terms.record else None
     chance = Stream(deal.chance_seed)
@@ -69,6 +77,8 @@ def play_game(
             break
         try:
             move = check_move(state, agent.choose(state))
+        except GameError:
+            raise  # The game's fault is not the agent's.
         except (Exception, SystemExit) as error:
             raise fault(error, state) from error
         if terms.stop:
@@ -80,9 +90,15 @@ def play_game(
             steps.append(move)
         state = settle(state.play(move), chance, steps)
         moves += 1
-        if watch:
-            watch(state)
+        if terms.watch:
+            terms.watch(deal.number, state)
     return Playthrough(state.score, moves, state.top_tile, ending, STEP_SEPARATOR.join(steps or ()))
+
+
+def seed_global_generators(seed: int) -> None:
+    """A plain function has no other way to repeat. Only for a process that does nothing else."""
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
 
 
 def fault(error: BaseException, state: State) -> AgentError:

@@ -1,6 +1,7 @@
 """The agent `random`."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ from plyground.core.seeding import Stream
 from plyground.core.threads import StopFlag
 from plyground.rules.board import Board
 from plyground.rules.fingerprints import fingerprint, move_digest
+from plyground.rules.game import Game
 from plyground.rules.two_player import check_unfinished
 
 _OPENING = 0  # A game's streams and counts of moves are the opening's and then each player's.
@@ -51,10 +53,10 @@ class _CompiledRandom(_Random, BatchPlayer):
         start, count = deals.start, len(deals.seeds)
         names, digests = _move_tables(start.game)
         winners, moves = np.zeros(count, np.int8), np.zeros((count, 3), np.int32)
-        prints = np.full(count, fingerprint(str(start), ()), np.uint64)
+        prints = np.full((count, 2), fingerprint(str(start), ()), np.uint64)
         longest = min(deals.max_moves, start.game.longest_game)
         codes = np.zeros((count, longest * record), np.int16)
-        terms = deals.opening_moves, deals.max_moves
+        terms = _coded(start.game, deals.lines), deals.opening_moves, deals.max_moves
         _play(start.board, deals.seeds.copy(), terms, digests, (winners, moves, prints), codes)
         lengths = moves.sum(axis=1).tolist() if record else []
         steps = [names[row[:length]] for row, length in zip(codes, lengths, strict=False)]
@@ -67,28 +69,47 @@ def _move_tables(game: Any) -> tuple[NDArray[np.object_], NDArray[np.uint64]]:
     return np.array(names, object), np.array([move_digest(name) for name in names], np.uint64)
 
 
+@functools.cache
+def _codes_by_name(game: Game) -> dict[str, int]:
+    return {name: code for code, name in enumerate(_move_tables(game)[0])}
+
+
+def _coded(game: Game, lines: Sequence[Sequence[str]]) -> NDArray[np.int64]:
+    """A row for each line: its length, and then its moves."""
+    rows = np.zeros((len(lines), 1 + max(map(len, lines), default=0)), np.int64)
+    for row, line in zip(rows, lines, strict=True):
+        row[: 1 + len(line)] = len(line), *(_codes_by_name(game)[move] for move in line)
+    return rows
+
+
 @kernel
 def _play(
     start: Board,
     seeds: NDArray[np.uint64],
-    terms: tuple[int, int],
+    terms: tuple[NDArray[np.int64], int, int],
     digests: NDArray[np.uint64],
     results: tuple[NDArray[np.int8], NDArray[np.int32], NDArray[np.uint64]],
     codes: NDArray[np.int16],
 ) -> None:
     winners, moves, prints = results
     for game in range(len(seeds)):
-        board, length, (opening_moves, max_moves) = start, 0, terms
+        board, length, (lines, opening_moves, max_moves) = start, 0, terms
+        if game < len(lines):
+            opening_moves = lines[game, 0]
         while not board.is_over() and length < max_moves:
             chooser = _OPENING if length < opening_moves else 1 if board.mover() > 0 else 2
             move = board.nth_move(below(draw(seeds[game], chooser), board.move_count()))
+            if chooser == _OPENING and game < len(lines):
+                move = lines[game, 1 + length]
             after = board.after(move)
             if chooser == _OPENING and after.is_over():
                 opening_moves = 0
                 continue
             if length < codes.shape[1]:
                 codes[game, length] = move
-            prints[game] = mix(prints[game] ^ digests[move])
+            prints[game, 1] = mix(prints[game, 1] ^ digests[move])
+            if chooser == _OPENING:
+                prints[game, 0] = prints[game, 1]
             moves[game, chooser] += 1
             board, length = after, length + 1
         result = board.result()

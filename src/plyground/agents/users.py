@@ -52,7 +52,7 @@ class UserSource:
 
     @property
     def identity(self) -> str:
-        """Not the code itself, so that a run can resume once a fault in it is mended."""
+        """Its name and options. `agent_digest` covers its code."""
         return f"{Path(self.source).name}:{self.name} {dict(self.options)}"
 
     def build(self, game: Any, stop: StopFlag) -> Agent:

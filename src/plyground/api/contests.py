@@ -1,17 +1,20 @@
 """The arguments that evaluations and matches share."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from plyground import catalog
-from plyground.agents.agent import Entrant
+from plyground.agents.agent import Agent, Entrant
+from plyground.agents.identity import agent_digest
 from plyground.api.books import read_book
 from plyground.api.lookup import load_state
+from plyground.arena import resuming
+from plyground.arena.records import RecordFormat
 from plyground.core.errors import PositionError, SpecError
-from plyground.core.folder import Log, open_run
+from plyground.core.folder import RunLog, open_run
 from plyground.rules.game import Game
 
 USUAL_GAMES = 100
@@ -31,14 +34,33 @@ class Folder:
         if (self.resume or self.overwrite) and self.out is None:
             raise SpecError("To resume or overwrite a run, name its folder with --out.")
 
-    def opened(self, settings: Mapping[str, Any]) -> AbstractContextManager[Log | None]:
+    def agent_digests(self, entrant: Entrant, agent: Agent) -> dict[str, str]:
+        """That of the user's part in a newly built agent, if there is one and it will be saved."""
+        digest = self.out is not None and agent_digest(entrant.recipe, agent)
+        return {entrant.label: digest} if digest else {}
+
+    def identities(self, game: Game, digests: Mapping[str, str]) -> dict[str, Any]:
+        """The settings that tie a run to its rules and to its agents' code."""
+        return {} if self.out is None else {"rules": game.rules_digest, "agent_digests": digests}
+
+    @contextmanager
+    def opened(
+        self, settings: Mapping[str, Any], lines: RecordFormat[Any], inherited: Collection[str] = ()
+    ) -> Iterator[RunLog | None]:
+        """A resumed run goes on with its own values of the `inherited` settings."""
         if self.out is None:
-            return nullcontext()
-        return open_run(Path(self.out), settings, resume=self.resume, overwrite=self.overwrite)
-
-
-def ignore(done: int, total: int) -> None:
-    pass
+            yield None
+            return
+        with open_run(
+            Path(self.out),
+            settings,
+            resume=self.resume,
+            overwrite=self.overwrite,
+            may_change=(*resuming.RENEWED, *inherited),
+        ) as log:
+            if self.resume:
+                resuming.renew(log, settings, lines)
+            yield log
 
 
 def starts(game: Game, positions: str | Path | Sequence[Any] | None) -> Sequence[Any]:

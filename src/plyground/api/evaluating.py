@@ -1,18 +1,22 @@
 """Evaluating agents in a game for one."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
 
 from plyground.agents.agent import Entrant
+from plyground.agents.identity import frozen_files
 from plyground.agents.playing import USUAL_MAX_MOVES
 from plyground.api import contests
 from plyground.api.contests import MAX_AGENTS, MAX_GAMES, USUAL_GAMES
 from plyground.api.executors import Booking
 from plyground.api.lookup import checked_seed, load_game_for
-from plyground.arena.evaluations import schedule as evaluation
+from plyground.arena.dispatch import Arena
+from plyground.arena.evaluations.records import EVALUATION_LOG
 from plyground.arena.evaluations.results import Evaluation
+from plyground.arena.evaluations.schedule import EvaluationSchedule, Trial
+from plyground.arena.workers import check_sendable
 from plyground.core.errors import SpecError
 from plyground.core.options import check_number
 from plyground.core.threads import StopFlag, interruptible
@@ -37,12 +41,14 @@ def evaluate(
     watch: Callable[[str, int, SoloState], None] | None = None,
     scoring_games: bool = False,
     cluster: Any = None,
+    watch_sampled: bool = False,
 ) -> Evaluation:
     """Let each agent play the same games, and compare their scores.
 
     An agent is a spec, a function from state to move, or an `Agent` or its class. `positions` is
     a file or a list of starts, used in turn. With `out`, every game is recorded in that folder.
     `progress(done, total)` and `watch(agent, game_number, state)` are called from other threads.
+    `watch` sees every move, or with `watch_sampled` some twenty a second, at no cost in speed.
     With `scoring_games`, the games are those that gave the first agent its fitness in training.
 
     Raises `AgentError` if an agent fails, and `Interrupted` on Ctrl-C, with the evaluation so far.
@@ -59,25 +65,26 @@ def evaluate(
 
     def work() -> Evaluation:
         starts = contests.starts(load_game_for(1, game), positions)
-        entrants = contests.entrants(starts[0].game, agents)
-        # Built once here, so that a bad spec is refused before the folder is touched, and kept,
-        # so that the workers share the models that were read for it.
-        built = [entrant.recipe.build(starts[0].game, stop) for entrant in entrants]
-        luck, count = (
-            _scoring_games(entrants[0], starts[0].game) if scoring_games else (seed, games)
-        )
-        trial = evaluation.Trial(entrants, starts, int(count), luck, int(max_moves))
-        # In threads, users' agents would share their objects and the `random` module.
-        threads = watch or isinstance(executor, ThreadPoolExecutor)
-        alone = threads and not all(entrant.recipe.runs_in_threads for entrant in entrants)
-        cast, settings = [entrant.recipe for entrant in entrants], trial.settings
-        with booking.opened(stop, cast) as (workers, pool), folder.opened(settings) as log:
-            venue = evaluation.Venue(
-                1 if alone else workers, pool, log, progress or contests.ignore, watch
-            )
-            result = evaluation.run_trial(trial, venue, stop)
-        del built
-        return result
+        rules = starts[0].game
+        entrants = contests.entrants(rules, agents)
+        cast = [rules, *(entrant.recipe for entrant in entrants)]
+        with frozen_files(cast):
+            # Built once here, so that a bad spec is refused before the folder is touched, and
+            # kept, so that the workers share the models that were read for it.
+            built = [entrant.recipe.build(rules, stop) for entrant in entrants]
+            digests: dict[str, str] = {}
+            for entrant, agent in zip(entrants, built, strict=True):
+                digests |= folder.agent_digests(entrant, agent)
+                check_sendable(entrant)
+            luck, count = _scoring_games(entrants[0], rules) if scoring_games else (seed, games)
+            trial = Trial(entrants, starts, int(count), luck, int(max_moves))
+            settings = trial.settings | folder.identities(rules, digests)
+            with (
+                booking.opened(stop, cast) as workers,
+                folder.opened(settings, EVALUATION_LOG) as log,
+                Arena(workers, stop) as arena,
+            ):
+                return arena.run(EvaluationSchedule(trial, watch, watch_sampled), log, progress)
 
     return interruptible(work, stop)
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from plyground.agents.users import UserObject
+from plyground.arena.workers import Workers
 from plyground.core.errors import SpecError
 from plyground.core.extras import load_extra
 from plyground.core.models import model_path
@@ -14,11 +15,6 @@ from plyground.core.threads import MAX_JOBS, StopFlag, worker_count
 from plyground.core.user_code import files_of
 
 _TASKS_A_THREAD = 2  # One to work on, and one on its way.
-
-
-class Venue(NamedTuple):
-    jobs: int
-    executor: Executor | None
 
 
 class Booking:
@@ -31,11 +27,15 @@ class Booking:
             raise SpecError("The cluster's address is empty.")
         if type(executor).__module__.startswith("distributed."):
             executor, cluster = None, executor
-        self._jobs, self._cluster, self._local = jobs, cluster, Venue(worker_count(jobs), executor)
+        self._jobs, self._cluster, self._local = (
+            jobs,
+            cluster,
+            Workers(worker_count(jobs), executor),
+        )
         self.elsewhere = bool(executor) or cluster is not None
 
     @contextmanager
-    def opened(self, stop: StopFlag, cast: Sequence[Any] = ()) -> Iterator[Venue]:
+    def opened(self, stop: StopFlag, cast: Sequence[Any] = ()) -> Iterator[Workers]:
         """`cast` is the game and the recipes, which have been built here."""
         if self._cluster is None:
             yield self._local
@@ -49,7 +49,7 @@ class Booking:
             for member in cast:
                 if isinstance(member, UserObject):  # It may hold a model of its own.
                     stack.enter_context(cluster.keeping(member))
-            yield Venue(self._jobs or min(_TASKS_A_THREAD * cluster.threads, MAX_JOBS), cluster)
+            yield Workers(self._jobs or min(_TASKS_A_THREAD * cluster.threads, MAX_JOBS), cluster)
 
 
 def _files(cast: Sequence[Any]) -> dict[str, list[Path]]:

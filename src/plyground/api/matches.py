@@ -1,22 +1,29 @@
 """Matches between agents in a game for two."""
 
 import math
+import typing
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from plyground.agents.agent import prepared
+from plyground.agents.agent import Entrant, prepared
+from plyground.agents.identity import frozen_files
 from plyground.api import contests
 from plyground.api.executors import Booking
 from plyground.api.lookup import checked_seed, load_game_for
+from plyground.arena.dispatch import Arena
 from plyground.arena.matches.elo import Sprt
+from plyground.arena.matches.records import MATCH_LOG
 from plyground.arena.matches.results import Match
-from plyground.arena.matches.schedule import Fixture, Referee
-from plyground.arena.matches.seats import check_sendable
-from plyground.core.errors import PositionError, SpecError
+from plyground.arena.matches.schedule import Draw, Fixture, MatchSchedule, Openings
+from plyground.arena.workers import check_sendable
+from plyground.core.errors import FileError, PositionError, SpecError
+from plyground.core.folder import RunLog
 from plyground.core.options import check_number
 from plyground.core.threads import StopFlag, interruptible
+from plyground.rules.game import State
 from plyground.rules.two_player import USUAL_MAX_MOVES
 
 USUAL_SPRT_GAMES = 20_000
@@ -51,8 +58,10 @@ def match(
     """Let each two agents play `games`, in pairs that share an opening and swap colours.
 
     An opening is `openings` random moves, from the first position or from each of `positions` in
-    turn. An agent that plays an illegal move, crashes or takes over `move_limit` seconds forfeits
-    that game. With `sprt`, two agents stop once the first is found to lead by `elo0` or by `elo1`.
+    turn. None is repeated while a new one is left, and with neither argument they grow longer if
+    they must. An agent that plays an illegal move, crashes or takes over `move_limit` seconds
+    forfeits that game. With `sprt`, two agents stop once the first is found to lead by `elo0` or
+    by `elo1`.
 
     Raises `Interrupted` on Ctrl-C, with the match so far.
     """
@@ -75,18 +84,48 @@ def match(
         if finished := [start for start in starts if start.over]:
             raise PositionError(f"No game can begin at '{finished[0]}': it is over.")
         entrants = contests.entrants(rules, agents)
-        for entrant in entrants:  # So that a bad spec is refused before the folder is touched.
-            with prepared(entrant.recipe.build(rules, stop), starts[0]):
-                check_sendable(entrant)
-        usual = rules.opening_moves if positions is None else 0
-        opening = usual if openings is None else int(openings)
-        limit = move_limit and float(move_limit)
-        fixture = Fixture(entrants, starts, int(games), seed, opening, int(max_moves), limit, test)
-        cast, settings = [rules, *(entrant.recipe for entrant in entrants)], fixture.settings
-        with booking.opened(stop, cast) as venue, folder.opened(settings) as log:
-            return Referee(fixture, log, progress or contests.ignore, stop).run(*venue)
+        given = openings is not None or positions is not None
+        opening = Openings(int(openings or 0), "distinct") if given else Openings.usual(rules)
+        limits = int(max_moves), move_limit and float(move_limit), test
+        cast = [rules, *(entrant.recipe for entrant in entrants)]
+        with frozen_files(cast):
+            identities, lots = _try_out(entrants, starts[0], folder, stop)
+            fixture = Fixture(entrants, starts, int(games), seed, opening, *limits, lots)
+            with (
+                booking.opened(stop, cast) as workers,
+                folder.opened(fixture.settings | identities, MATCH_LOG, ["opening_draw"]) as log,
+                Arena(workers, stop) as arena,
+            ):
+                if log and resume:
+                    fixture = replace(fixture, openings=replace(opening, draw=_saved_draw(log)))
+                return arena.run(MatchSchedule(fixture), log, progress)
 
     return interruptible(work, stop)
+
+
+def _try_out(
+    entrants: Sequence[Entrant], start: State, folder: contests.Folder, stop: StopFlag
+) -> tuple[dict[str, Any], set[str]]:
+    """Build each agent, so that a bad one is refused before the folder is touched.
+
+    Returns the settings that identify them, and the labels of those that draw lots.
+    """
+    digests, lots = {}, set()
+    for entrant in entrants:
+        agent = entrant.recipe.build(start.game, stop)
+        digests |= folder.agent_digests(entrant, agent)
+        with prepared(agent, start):
+            check_sendable(entrant)
+        if agent.draws_lots:
+            lots.add(entrant.label)
+    return folder.identities(start.game, digests), lots
+
+
+def _saved_draw(log: RunLog) -> Draw:
+    draw: Draw = log.saved_settings.get("opening_draw", "independent")  # As in release 0.1.0.
+    if draw not in typing.get_args(Draw):
+        raise FileError(f"{log.path.parent} is damaged: its settings make no sense.")
+    return draw
 
 
 def _test(sprt: bool, options: dict[str, float | None]) -> Sprt | None:

@@ -8,12 +8,12 @@ from plyground import catalog
 from plyground.api.lookup import load_game
 from plyground.arena.evaluations import schedule as evaluation
 from plyground.arena.evaluations.records import Record, read_records, replay_record
-from plyground.arena.matches import schedule as referee
+from plyground.arena.matches import schedule as matches
 from plyground.arena.matches.records import MatchRecord, read_match_records, replay_match_record
 from plyground.core import folder
 from plyground.core.errors import FileError, SpecError
 
-_READERS: dict[object, Any] = {evaluation.KIND: read_records, referee.KIND: read_match_records}
+_READERS: dict[object, Any] = {evaluation.KIND: read_records, matches.KIND: read_match_records}
 
 
 def load_records(run: str | Path) -> Iterator[Any]:

@@ -13,13 +13,13 @@ from plyground.api.contests import MAX_AGENTS, MAX_GAMES
 from plyground.arena.evaluations import results
 from plyground.arena.evaluations import schedule as evaluation
 from plyground.arena.matches import results as match_results
-from plyground.arena.matches import schedule as referee
+from plyground.arena.matches import schedule as matches
 from plyground.arena.matches.elo import Sprt
 from plyground.core import folder
 from plyground.core.errors import FileError, PlygroundError, printable
 from plyground.rules.game import game_title
 
-TRAINING, EVALUATION, MATCH = "training", evaluation.KIND, referee.KIND
+TRAINING, EVALUATION, MATCH = "training", evaluation.KIND, matches.KIND
 BUDGETS = ("games", "moves", "seconds")
 _MOST_POINTS = 500
 # Counters and seeds, which would only draw lines and noise.
@@ -54,10 +54,9 @@ class Run:
 
     def scoreboards(self) -> list[results.Scoreboard]:
         with self.reading():
-            boards = {
-                label: results.Scoreboard(label, self.games_each()) for label in self.labels()
-            }
-            evaluation.recall(self.log, boards)
+            size = self.games_each(), self.settings.get("cycle")
+            boards = {label: results.Scoreboard(label, *size) for label in self.labels()}
+            evaluation.recall_scores(self.log, self.settings["game"], boards)
             return list(boards.values())
 
     def match(self) -> match_results.Match:
@@ -75,7 +74,7 @@ class Run:
             sprt = self.settings["sprt"] and Sprt(**self.settings["sprt"])
             pairs = itertools.combinations(self.labels(), 2)
             sheets = [match_results.Scoresheet(a, b, self.games_each(), sprt) for a, b in pairs]
-            referee.recall(self.log, sheets, "")
+            matches.recall_points(self.log, self.settings["game"], sheets)
             return sheets
 
     def measures(self) -> Iterator[dict[str, float]]:

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, StrictBool, StrictInt, StrictStr, Validat
 from plyground.api.records import load_records
 from plyground.arena.evaluations import records
 from plyground.arena.matches.records import MatchRecord, match_record_of
+from plyground.arena.records import RECORD_VERSION
 from plyground.core.errors import FileError, SpecError, excerpt, printable, some_of
 from plyground.core.files import header, read_header
 from plyground.rules.game import Game
@@ -136,7 +137,7 @@ def game_of_run(run: str | Path, number: int, agents: Sequence[str]) -> SavedGam
 def record_in(line: str | bytes) -> records.Record | MatchRecord | None:
     """The record that a line of a log holds, if it holds one that this release reads."""
     entry = _parsed(line) or {}
-    if entry.get("version", 1) != records.FORMAT_VERSION:
+    if entry.get("version", 1) != RECORD_VERSION:
         return None
     return records.record_of(entry) or match_record_of(entry)
 
@@ -151,7 +152,7 @@ def _parsed(text: str | bytes) -> dict[str, Any] | None:
 
 def _read_one(text: str, name: str) -> SavedGame:
     entry = _parsed(text) or {}
-    if "format" not in entry and entry.get("version", 1) != records.FORMAT_VERSION:
+    if "format" not in entry and entry.get("version", 1) != RECORD_VERSION:
         raise FileError(f"{name} is of a newer format. Upgrade Plyground.")
     if record := records.record_of(entry) or match_record_of(entry):
         return saved_game_of(record)

@@ -12,6 +12,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, Ti
 
 from plyground.cli.shell import console
 from plyground.cli.views import headline
+from plyground.core.figures import score_text
 
 if TYPE_CHECKING:
     from plyground import Training
@@ -72,8 +73,9 @@ class EvaluationDisplay(_Display):
         self._update(f"{done:,} of {total:,} games", done / total)
 
     def watch(self, agent: str, number: int, state: Any) -> None:
+        """Without a terminal to redraw, the games' ends are printed."""
         self._games[threading.get_ident()] = agent, number, state
-        if state.over and not self._console.is_interactive:
+        if not self._console.is_interactive and state.over:
             self._console.print(_game_panel(agent, number, state))
 
     def _frame(self) -> RenderableType:
@@ -82,6 +84,6 @@ class EvaluationDisplay(_Display):
 
 
 def _game_panel(agent: str, number: int, state: Any) -> RenderableType:
-    return Group(
-        f"{agent}, game {number}: {state.score:,}", state.game.declaration.draw(state, ()), ""
-    )
+    draw = state.game.declaration.draw
+    board = draw(state, ()) if draw else state.diagram()
+    return Group(f"{agent}, game {number}: {score_text(state.score)}", board, "")

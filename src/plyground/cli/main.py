@@ -142,7 +142,8 @@ def eval_(
 ) -> None:
     """Play the same games with each agent, and compare the scores."""
     with command(as_json, resumable=out) as show:
-        from plyground.cli import live, views
+        from plyground.cli import live
+        from plyground.cli.evaluation_view import evaluation_view
 
         def run() -> plyground.Evaluation:
             with live.EvaluationDisplay() as display:
@@ -160,10 +161,11 @@ def eval_(
                     overwrite=overwrite,
                     progress=display.count,
                     watch=display.watch if watch else None,
+                    watch_sampled=True,
                     scoring_games=scoring_games,
                 )
 
-        show_even_if_interrupted(run, lambda done: show(views.evaluation_view(done)))
+        show_even_if_interrupted(run, lambda done: show(evaluation_view(done)))
 
 
 @app.command("match")

@@ -1,5 +1,6 @@
 """A match's result, as JSON and as a drawing."""
 
+import collections
 import dataclasses
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,8 @@ from rich.console import Group, RenderableType
 from plyground.cli.shell import View
 from plyground.cli.tables import table
 from plyground.core.figures import elo_text, share
+from plyground.report.endings import EndingCounts, repeats_text
+from plyground.rules.game import game_title
 
 if TYPE_CHECKING:
     from plyground import Match, Pairing
@@ -16,12 +19,14 @@ if TYPE_CHECKING:
 def match_view(match: "Match") -> View:
     if not match.pairs:
         return View(dataclasses.asdict(match), "No game was finished.")
-    parts: list[RenderableType] = [f"{match.game}, seed {match.seed}"]
+    parts: list[RenderableType] = [f"{game_title(match.game)}, seed {match.seed}"]
     for pair in match.pairs:
         parts += ["", _pair_table(pair), *(f" {line}" for line in _pair_notes(pair))]
     if len(match.standings) > 2:
         rows = [(row.agent, f"{row.games:,}", share(row.score)) for row in match.standings]
         parts += ["", table(("Standings", "Games", "Score"), rows)]
+    if match.missing:
+        parts += ["", f" Partial. Games that were not played: {match.missing:,}."]
     return View(dataclasses.asdict(match), Group(*parts))
 
 
@@ -39,11 +44,10 @@ def _pair_notes(pair: "Pairing") -> list[str]:
     a_time, b_time = map(_duration, pair.seconds_per_move)
     lines = [
         f"Elo: {elo_text(pair.elo, pair.ci95)}.",
-        f"Distinct games: {pair.distinct_games:,} of {pair.games:,}.",
+        EndingCounts(collections.Counter(pair.endings), pair.missing).sentence(),
+        repeats_text(pair),
         f"Time a move: {pair.a} {a_time}, {pair.b} {b_time}.",
     ]
-    if 2 * pair.distinct_games < pair.games:
-        lines[1] += " The result speaks only for these few."
     if pair.capped:
         lines.append(f"Ended by --max-moves, and counted as draws: {pair.capped:,}.")
     for title, (a, b) in (("Resigned", pair.resigned), ("Forfeited", pair.forfeits)):
@@ -57,6 +61,8 @@ def _pair_notes(pair: "Pairing") -> list[str]:
             None: f"undecided between {test.elo0:g} and {test.elo1:g} Elo",
         }[test.accepted]
         lines.append(f"SPRT: {found} (LLR {test.llr:+.2f}, bounds +-{test.bound:.2f}).")
+        if test.out_of_openings:
+            lines.append("No new opening was left. Give longer --openings, or more --positions.")
     return lines
 
 

@@ -1,6 +1,5 @@
 """Each command's result, as JSON and as a drawing."""
 
-import dataclasses
 import os
 import shlex
 import subprocess
@@ -14,11 +13,9 @@ from rich.table import Table
 from plyground.cli import position_views, tile_views
 from plyground.cli.shell import View
 from plyground.cli.tables import table
-from plyground.core.figures import interval_text, mean_decimals, score_text, share
-from plyground.rules.game import game_title
 
 if TYPE_CHECKING:
-    from plyground import Evaluation, Hint, Result, Solution, Training
+    from plyground import Hint, Solution, Training
 
 _HEADLINE_MEASURES = 3
 
@@ -67,50 +64,6 @@ def _idle(solution: "Solution") -> str:
     return "over" if solution.state.over else "chance is due"
 
 
-def evaluation_view(evaluation: "Evaluation") -> View:
-    results = evaluation.results
-    if not results:
-        return View(dataclasses.asdict(evaluation), "No game was finished.")
-    digits = mean_decimals(max(abs(result.mean_score) for result in results))
-    rows = [
-        ["Games", *(f"{result.games:,}" for result in results)],
-        ["Mean score", *(f"{result.mean_score:z,.{digits}f}" for result in results)],
-        ["95% interval", *(interval_text(result.ci95, digits) for result in results)],
-        ["Median", *(f"{result.median_score:z,.{digits}f}" for result in results)],
-        [
-            "Best",
-            *(f"{score_text(result.best_score)} (game {result.best_game})" for result in results),
-        ],
-        [
-            "Worst",
-            *(f"{score_text(result.worst_score)} (game {result.worst_game})" for result in results),
-        ],
-        *(
-            [f"Reached {tile}", *(share(result.tile_rates.get(tile, 0)) for result in results)]
-            for tile in _telling_tiles(results)
-        ),
-        ["Moves a game", *(f"{result.moves / result.games:,.0f}" for result in results)],
-        ["Moves/s a worker", *(f"{result.moves_per_second:,.0f}" for result in results)],
-    ]
-    if any(result.capped for result in results):
-        rows.append(["Ended by --max-moves", *(f"{result.capped:,}" for result in results)])
-    if any(result.resigned for result in results):
-        rows.append(["Resigned", *(f"{result.resigned:,}" for result in results)])
-    heading = f"{game_title(evaluation.game)}, seed {evaluation.seed}"
-    parts: list[RenderableType] = [table((heading, *(result.agent for result in results)), rows)]
-    if evaluation.differences:
-        gaps = [
-            (
-                f"{gap.a} - {gap.b}",
-                f"{gap.mean_difference:+z,.{digits}f}",
-                interval_text(gap.ci95, digits),
-            )
-            for gap in evaluation.differences
-        ]
-        parts += ["", table(("On the same games", "Difference", "95% interval"), gaps)]
-    return View(dataclasses.asdict(evaluation), Group(*parts))
-
-
 def training_view(training: "Training", game: str, solo: bool) -> View:
     data = vars(training) | {"model": str(training.model)}
     del data["fraction_done"]
@@ -138,12 +91,3 @@ def headline(measures: Mapping[str, Any]) -> str:
     return ", ".join(
         f"{key.replace('_', ' ')} {value:,}" for key, value in numbers[:_HEADLINE_MEASURES]
     )
-
-
-def _telling_tiles(results: Sequence["Result"]) -> list[int]:
-    """For each agent, the largest tile that it always made and all larger ones that it made."""
-    tiles: set[int] = set()
-    for result in (each for each in results if each.tile_rates):
-        always = max(tile for tile, rate in result.tile_rates.items() if rate == 1)
-        tiles.update(tile for tile, rate in result.tile_rates.items() if rate and tile >= always)
-    return sorted(tiles)

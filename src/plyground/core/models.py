@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from plyground.core import folder
 from plyground.core.errors import FileError, excerpt
 from plyground.core.files import header, read_header, replaced, reporting
-from plyground.core.remote import located
+from plyground.core.snapshot import located
 
 FORMAT_VERSIONS = {"model": 1, "checkpoint": 1, "solution": 1, "endgame": 1}
 _KEY = "plyground"

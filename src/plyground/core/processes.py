@@ -4,9 +4,14 @@ import contextlib
 import functools
 import os
 import signal
+import subprocess
 import sys
 import threading
+from collections.abc import Iterator
 from typing import Any, NoReturn
+
+# For `subprocess.Popen`. On Windows, Ctrl-C does not reach a process of a new group.
+OWN_GROUP: int = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 
 
 @functools.cache
@@ -44,6 +49,41 @@ def shield_from_ctrl_c() -> None:
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 
+@contextlib.contextmanager
+def deaf_to_ctrl_c() -> Iterator[None]:
+    """Programs that are started in the block, with `OWN_GROUP`, never hear Ctrl-C."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+class Watchdog:
+    """Kills a child of this process if this process is killed.
+
+    The child cannot do that itself while native code holds its GIL. So this file runs as a small
+    process, which waits for the end of a pipe that only this process holds open.
+    """
+
+    def __init__(self, pid: int) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", __file__, str(pid)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+            creationflags=OWN_GROUP,
+        )
+
+    def close(self) -> None:
+        with self._process:
+            self._process.kill()
+
+
 def kill_tree(pid: int) -> None:
     """Kill a process and all that it started. The caller reaps it."""
     import psutil
@@ -65,3 +105,8 @@ def exit_at_once(status: int) -> NoReturn:
             if "resource_tracker" not in " ".join(child.cmdline()):
                 kill_tree(child.pid)
     os._exit(status)
+
+
+if __name__ == "__main__":
+    sys.stdin.read()
+    kill_tree(int(sys.argv[1]))

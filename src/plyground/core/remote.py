@@ -1,15 +1,8 @@
 """What work needs to run on a machine that has none of the user's files."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
-from contextvars import ContextVar
-from pathlib import Path
-from types import MappingProxyType
-
-# On a worker, its own copy of each file, by the path that the user gave.
-COPIES = ContextVar[Mapping[str, str]]("copies", default=MappingProxyType({}))
 
 
 class Remote(Executor):
@@ -22,8 +15,3 @@ class Remote(Executor):
 
 def keeping(executor: Executor, thing: object) -> AbstractContextManager[None]:
     return executor.keeping(thing) if isinstance(executor, Remote) else nullcontext()
-
-
-def located(given: str | Path) -> Path:
-    """Where a file that the user named lies on this machine."""
-    return Path(COPIES.get().get(str(given), given))

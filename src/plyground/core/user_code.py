@@ -19,8 +19,8 @@ from plyground.core.errors import (
     excerpt,
     unknown,
 )
-from plyground.core.remote import located
 from plyground.core.seeding import text_digest
+from plyground.core.snapshot import located, read_source
 
 _FILE = re.compile(r"(.+?\.py):(\w+)(?::(.*))?", re.DOTALL)
 _MODULE = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)(?::(.*))?", re.DOTALL)
@@ -110,11 +110,12 @@ def literal_options(options: Mapping[str, str]) -> dict[str, Any]:
 
 def _load_file(source: str) -> ModuleType:
     """A file runs again only once it has changed, so that its game and its agent share classes."""
-    if not (path := located(source)).is_file():
-        raise FileError(f"There is no file {excerpt(str(path), 200)}.")
+    try:
+        code = read_source(path := located(source))
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+        raise FileError(f"There is no file {excerpt(source, 200)}.") from None
     # A name of its own, so that a user's random.py does not replace the standard one.
     name = f"_plyground_user_{text_digest(source):016x}"
-    code = path.read_bytes()
     if getattr(sys.modules.get(name), "__loaded_from__", None) == (path, code):
         return sys.modules[name]
     spec = importlib.util.spec_from_file_location(name, path)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from plyground.api.records import load_records
 from plyground.api.runs import MATCH, Run
 from plyground.arena.matches.records import MatchRecord
+from plyground.arena.matches.results import Pairing
 from plyground.core.errors import printable
 from plyground.report.parts import ReportTable
 
@@ -110,6 +111,13 @@ class RunEndings:
         loser = record.players[record.winner == 1]
         self.forfeits[loser].ended[record.ending] += 1
         self._first_faults.setdefault(loser, f"in game {record.number} it {record.fault}")
+
+
+def repeats_text(pair: Pairing) -> str:
+    text = f"Distinct games: {pair.distinct_games:,} of {pair.games:,}."
+    if pair.counted_games < pair.games - pair.games % 2:
+        return f"{text} Repeats count once, so Elo rests on {pair.counted_games:,} games."
+    return text
 
 
 def endings_table(heading: str, rows: Sequence[tuple[str, EndingCounts]]) -> ReportTable:

@@ -9,7 +9,7 @@ from plyground.api.runs import Run
 from plyground.arena.evaluations import results
 from plyground.arena.evaluations.records import read_records
 from plyground.core.errors import printable
-from plyground.core.figures import interval_text
+from plyground.core.figures import interval_text, mean_decimals, score_text
 from plyground.report import plots
 from plyground.report.endings import EndingCounts, RunEndings, endings_table
 from plyground.report.parts import ReportSection, ReportTable, ShortNames
@@ -38,16 +38,18 @@ def evaluation_section(runs: Mapping[str, Run]) -> ReportSection:
         ended += [(names.row(name, *agent), each) for agent, each in endings[name].rows.items()]
         boards = {board.label: board for board in run.scoreboards()}
         evaluation, firsts = results.summarise(run.game, 0, [*boards.values()]), _milestones(run)
+        digits = mean_decimals(max((abs(r.mean_score) for r in evaluation.results), default=0))
         for result in evaluation.results:
             label, board = names.row(name, result.agent), boards[result.agent]
             origin = [run.game_name, printable(run.settings.get("seed"))]
-            scores.rows.append([label, *_score_cells(result), *origin])
-            means[label] = _mean_row(result, endings[name].rows[result.agent,])
+            scores.rows.append([label, *_score_cells(result, digits), *origin])
+            means[label] = _mean_row(result, endings[name].rows[result.agent,], digits)
             games[label] = board.rows[board.played()]
             rates |= {label: result.tile_rates} if any(result.tile_rates.values()) else {}
             tiles |= {label: firsts[result.agent]} if firsts[result.agent] else {}
         for gap in evaluation.differences:
-            cells = f"{gap.mean_difference:+,.0f}", interval_text(gap.ci95), f"{gap.games:,}"
+            mean = f"{gap.mean_difference:+z,.{digits}f}"
+            cells = mean, interval_text(gap.ci95, digits), f"{gap.games:,}"
             gaps.rows.append([names.row(name, gap.a, gap.b, joint="less"), *cells])
     section.tables += [scores, gaps, endings_table("Agent", ended), *names.key()]
 
@@ -62,14 +64,21 @@ def evaluation_section(runs: Mapping[str, Run]) -> ReportSection:
     return section
 
 
-def _score_cells(result: results.Result) -> list[str]:
-    others = result.games, result.median_score, result.best_score, result.moves_per_second
-    return [f"{result.mean_score:,.0f}", interval_text(result.ci95), *(f"{n:,.0f}" for n in others)]
+def _score_cells(result: results.Result, digits: int) -> list[str]:
+    games = f"{result.games:,}"
+    if result.distinct_games is not None:
+        games += f" ({result.distinct_games:,} distinct)"
+    mean = f"{result.mean_score:z,.{digits}f}", interval_text(result.ci95, digits)
+    scores = f"{result.median_score:z,.{digits}f}", score_text(result.best_score)
+    return [*mean, games, *scores, f"{result.moves_per_second:,.0f}"]
 
 
-def _mean_row(result: results.Result, counts: EndingCounts) -> plots.IntervalRow:
+def _mean_row(result: results.Result, counts: EndingCounts, digits: int) -> plots.IntervalRow:
     games = counts.remark() or f"{counts.size()}."
-    detail = f"{result.mean_score:,.0f} (95%: {interval_text(result.ci95)}). {games}"
+    if result.counted_games < result.games:
+        games += f" Repeats count once, which leaves {result.counted_games:,}."
+    mean = f"{result.mean_score:z,.{digits}f}"
+    detail = f"{mean} (95%: {interval_text(result.ci95, digits)}). {games}"
     return plots.IntervalRow(result.mean_score, result.ci95, detail)
 
 

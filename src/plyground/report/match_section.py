@@ -13,7 +13,7 @@ from plyground.arena.matches.results import Match, Pairing
 from plyground.core.errors import printable
 from plyground.core.figures import elo_text, share
 from plyground.report import plots
-from plyground.report.endings import EndingCounts, RunEndings, endings_table
+from plyground.report.endings import EndingCounts, RunEndings, endings_table, repeats_text
 from plyground.report.parts import ReportSection, ReportTable, ShortNames
 
 _LEADS = (
@@ -32,6 +32,11 @@ def match_section(runs: Mapping[str, Run]) -> ReportSection:
         match, own = run.match(), endings[name]
         section.warnings += own.warnings(name)
         section.points.append(f"{name}, {own.total.sentence()}")
+        section.warnings += [
+            f"In {name}, {printable(pair.a)} against {printable(pair.b)}: {repeats_text(pair)}"
+            for pair in match.pairs
+            if 2 * pair.counted_games < pair.games - 1
+        ]
         section.tables += [
             _cross_table(f"{name} ({run.game_name})", match, own, names),
             _pair_table(name, match, names),
@@ -56,7 +61,7 @@ def _lead_row(pair: Pairing, counts: EndingCounts) -> plots.IntervalRow:
     result = f"Won {pair.wins:,}, drew {pair.draws:,}, lost {pair.losses:,}"
     if pair.games > 1 and pair.games in (pair.wins, pair.losses):
         result = f"{'Won' if pair.wins else 'Lost'} all {pair.games:,}"
-    repeats = f"Distinct games: {pair.distinct_games:,}." * (pair.distinct_games < pair.games)
+    repeats = repeats_text(pair) * (pair.distinct_games < pair.games)
     sentences = f"{result}. Elo {elo_text(pair.elo, pair.ci95)}.", repeats, counts.remark()
     return plots.IntervalRow(pair.elo, pair.ci95, " ".join(filter(None, sentences)))
 

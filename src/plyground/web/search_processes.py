@@ -11,9 +11,9 @@ from multiprocessing.connection import Connection
 from typing import Any, Literal, NamedTuple
 
 from plyground.agents.agent import Agent, MoveValue, Preparing, Recipe, check_move
-from plyground.arena.workers import settle_in
+from plyground.arena.hosts import settle_in
 from plyground.core.errors import AgentError, PlygroundError, describe_exception
-from plyground.core.processes import kill_tree, packed, shield_from_ctrl_c
+from plyground.core.processes import Watchdog, kill_tree, packed, shield_from_ctrl_c
 from plyground.core.threads import StopFlag
 from plyground.rules.game import Game, State
 from plyground.rules.units import Unit
@@ -47,6 +47,7 @@ class _Process:
         self._process = context.Process(target=_serve, args=(theirs,))
         self._process.start()
         theirs.close()
+        self._watchdog = Watchdog(self._process.pid)
 
     @property
     def alive(self) -> bool:
@@ -66,6 +67,7 @@ class _Process:
         if self.alive:
             kill_tree(self._process.pid)
         self._process.join()
+        self._watchdog.close()
 
 
 class SearchProcesses:

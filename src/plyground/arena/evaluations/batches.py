@@ -1,88 +1,100 @@
 """A worker's side of an evaluation: play a batch of games with one agent."""
 
-import functools
-import random
-import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from plyground.agents.agent import Agent, Entrant
-from plyground.agents.playing import BatchAgent, Deal, Playthrough, Terms, play_game
-from plyground.core.errors import AgentError
+from plyground.agents.agent import Agent, Entrant, Preparing
+from plyground.agents.playing import (
+    GLIMPSE_SECONDS,
+    BatchAgent,
+    Deal,
+    Playthrough,
+    play_game,
+    seed_global_generators,
+)
+from plyground.arena.roster import AGENTS
+from plyground.arena.workers import Batch, Played
+from plyground.core.errors import AgentError, GameError, PlygroundError
 from plyground.core.seeding import Stream, stream_seed
 from plyground.rules.game import SoloState, settle
 
 Watcher = Callable[[str, int, SoloState], None]
-_worker = threading.local()
 
 
 @dataclass(frozen=True)
-class Batch:
-    """Everything that a worker needs, in a form that pickles."""
+class EvaluationBatch(Batch[list[Playthrough]]):
+    """`watch` is a `Watcher`. It sees every move, unless the games are `sampled` for it."""
 
-    run_id: str
     entrant: Entrant
-    seed: int
-    numbers: Sequence[int]
     starts: Sequence[SoloState]
-    terms: Terms
-    watch: Watcher | None
+    sampled: bool
 
+    @property
+    def in_threads(self) -> bool:
+        return self.entrant.recipe.runs_in_threads and self.starts[0].game.runs_in_threads
 
-class Played(NamedTuple):
-    """The first games of a batch: all of them, unless it was stopped or the agent failed."""
-
-    games: list[Playthrough]
-    seconds: float
-    fault: str | None = None
-
-
-def play_batch(batch: Batch) -> Played:
-    agent = _ready_agent(batch)
-    began = time.perf_counter()
-    deals = [
-        Deal(
-            start,
-            stream_seed(batch.seed, number, "chance"),
-            stream_seed(batch.seed, number, "agent"),
+    def death(self) -> PlygroundError:
+        return AgentError(
+            f"A worker died while {self.entrant.label} played games "
+            f"{self.numbers[0]} to {self.numbers[-1]} of seed {self.seed}."
         )
-        for number, start in zip(batch.numbers, batch.starts, strict=True)
-    ]
-    if isinstance(agent, BatchAgent) and not batch.watch:
-        return Played(agent.play_batch(deals, batch.terms), time.perf_counter() - began)
-    games, fault = [], None
-    for number, deal in zip(batch.numbers, deals, strict=True):
-        if not batch.entrant.recipe.runs_in_threads:  # A plain function has no other way to repeat.
-            random.seed(deal.agent_seed)
-            np.random.seed(deal.agent_seed % 2**32)
-        watch = batch.watch and functools.partial(batch.watch, batch.entrant.label, number)
-        try:
-            played = play_game(agent, deal, batch.terms, watch)
-        except AgentError as error:
-            fault = f"{batch.entrant.label} {error}, in game {number} of seed {batch.seed}."
-            break
-        if played is None:
-            break
-        games.append(played)
-    return Played(games, time.perf_counter() - began, fault)
 
+    def play(self) -> Played[list[Playthrough]]:
+        agent = AGENTS.kept(self.ids.run, self.entrant.label, self._ready_agent)
+        began, terms = time.perf_counter(), replace(self.terms, watch=self._viewer())
+        deals = [
+            Deal(
+                start,
+                stream_seed(self.seed, number, "chance"),
+                stream_seed(self.seed, number, "agent"),
+                number,
+            )
+            for number, start in zip(self.numbers, self.starts, strict=True)
+        ]
+        if isinstance(agent, BatchAgent) and (self.sampled or not self.watch):
+            games = agent.play_batch(deals, terms)
+            return Played(games, len(games), time.perf_counter() - began)
+        games = []
+        error: PlygroundError | None = None
+        for deal in deals:
+            if not self.entrant.recipe.runs_in_threads:
+                seed_global_generators(deal.agent_seed)
+            try:
+                game = play_game(agent, deal, terms)
+            except AgentError as fault:
+                where = f"in game {deal.number} of seed {self.seed}"
+                game, error = None, AgentError(f"{self.entrant.label} {fault}, {where}.")
+            except GameError as fault:
+                game, error = None, fault
+            if game is None:
+                break
+            games.append(game)
+        return Played(games, len(games), time.perf_counter() - began, error)
 
-def _ready_agent(batch: Batch) -> Agent:
-    """This worker's own agent, built once a run, with its kernels compiled."""
-    if getattr(_worker, "run_id", None) != batch.run_id:
-        _worker.run_id, _worker.agents = batch.run_id, {}
-    agents: dict[str, Agent] = _worker.agents
-    label, recipe, start = batch.entrant.label, batch.entrant.recipe, batch.starts[0]
-    if label not in agents:
-        agent = agents[label] = recipe.build(start.game, batch.terms.stop)
-        if isinstance(agent, BatchAgent) and not batch.watch:
-            agent.play_batch([], batch.terms)
-        elif (
-            opening := settle(start.game.start(), Stream(0))
-        ).legal_moves and recipe.runs_in_threads:
+    def _viewer(self) -> Callable[[int, SoloState], None] | None:
+        """A sample has a state now and then, and the end of the batch's last game."""
+        if not (watch := self.watch):
+            return None
+        due = time.perf_counter() + GLIMPSE_SECONDS
+
+        def view(number: int, state: SoloState) -> None:
+            nonlocal due
+            now = time.perf_counter()
+            if not self.sampled or now >= due or (number == self.numbers[-1] and state.over):
+                due = now + GLIMPSE_SECONDS / 2  # A kernel's glimpses come a little early or late.
+                watch(self.entrant.label, number, state)
+
+        return view
+
+    def _ready_agent(self) -> Agent:
+        """With its kernels compiled and its slow work done, so that neither counts as play."""
+        game = self.starts[0].game
+        agent = self.entrant.recipe.build(game, self.terms.stop)
+        if isinstance(agent, BatchAgent):
+            agent.play_batch([], self.terms)
+        elif isinstance(agent, Preparing):
+            agent.prepare(self.starts[0])
+        elif self.in_threads and (opening := settle(game.start(), Stream(0))).legal_moves:
             agent.analyse(opening)
-    return agents[label]
+        return agent

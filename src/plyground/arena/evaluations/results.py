@@ -2,7 +2,7 @@
 
 import itertools
 import typing
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 from plyground.agents.playing import Ending, Playthrough
 from plyground.arena.intervals import Interval, mean_interval
 from plyground.core.notebook import Tabular, flat
+from plyground.core.seeding import text_digest
 
-_ROW = np.dtype(
-    [("score", np.int64), ("top_tile", np.int64), ("moves", np.int32), ("ending", np.int8)]
-)
+_COLUMNS = [("top_tile", np.int64), ("moves", np.int32), ("ending", np.int8)]
+_ROW = np.dtype([("score", np.int64), *_COLUMNS])
+_FRACTIONAL_ROW = np.dtype([("score", np.float64), *_COLUMNS])
+_LARGEST_WHOLE_SCORE = 2**62  # So that differences fit too.
 _UNPLAYED = 0
 _ENDINGS = {ending: code for code, ending in enumerate(typing.get_args(Ending), _UNPLAYED + 1)}
 _LEAST_TILE_LISTED = 131072  # The largest on 4x4, so that asking about any tile there is safe.
@@ -27,6 +29,10 @@ class Result:
 
     `tile_rates` maps a tile to the share of games that reached it. `best_game` and `worst_game`
     are game numbers. `moves_per_second` is for one worker, without start-up.
+
+    The mean, its interval and the median are of `counted_games`: all, unless the game has no
+    chance and each start always gave the same game, which then counts once. `distinct_games` is
+    None in a game with chance. `missing` games were asked for and not played.
     """
 
     agent: str
@@ -34,15 +40,18 @@ class Result:
     mean_score: float
     ci95: Interval
     median_score: float
-    best_score: int
+    best_score: float
     best_game: int
-    worst_score: int
+    worst_score: float
     worst_game: int
     tile_rates: Mapping[int, float]
     moves: int
     moves_per_second: float
     capped: int
     resigned: int
+    missing: int
+    distinct_games: int | None
+    counted_games: int
 
 
 @dataclass(frozen=True)
@@ -58,12 +67,16 @@ class Difference:
 
 @dataclass(frozen=True)
 class Evaluation(Tabular):
-    """A result for each agent that finished a game, and a difference for each pair of them."""
+    """A result for each agent that finished a game, and a difference for each pair of them.
+
+    `missing` counts the games of all agents that were asked for and not played.
+    """
 
     game: str
     seed: int
     results: Sequence[Result]
     differences: Sequence[Difference]
+    missing: int
 
     def _rows(self) -> list[dict[str, Any]]:
         """With a column for each tile from the first that some game missed to the largest made."""
@@ -76,18 +89,49 @@ class Evaluation(Tabular):
 
 
 class Scoreboard:
-    """One agent's rows, by game number."""
+    """One agent's rows, by game number.
 
-    def __init__(self, label: str, games: int) -> None:
+    In a game without chance, `cycle` is the number of starts, which are used in turn.
+    """
+
+    def __init__(self, label: str, games: int, cycle: int | None = None) -> None:
         self.label, self.rows, self.seconds = label, np.zeros(games, _ROW), 0.0
+        self.cycle, self.fingerprints = cycle, np.zeros(games if cycle else 0, np.uint64)
 
-    def enter(self, numbers: Sequence[int], games: Sequence[Playthrough], seconds: float) -> None:
-        rows = [(game.score, game.top_tile, game.moves, _ENDINGS[game.ending]) for game in games]
-        self.rows[list(numbers)] = rows
+    def enter(
+        self,
+        numbers: Sequence[int],
+        starts: Iterable[str | None],
+        games: Sequence[Playthrough],
+        seconds: float,
+    ) -> None:
+        """`starts` are as records have them, and are read only in a game without chance."""
+        if self.rows.dtype == _ROW and not all(
+            isinstance(game.score, int) and abs(game.score) < _LARGEST_WHOLE_SCORE for game in games
+        ):
+            self.rows = self.rows.astype(_FRACTIONAL_ROW)
+        self.rows[list(numbers)] = [
+            (game.score, game.top_tile or 0, game.moves, _ENDINGS[game.ending]) for game in games
+        ]
         self.seconds += seconds
+        if self.cycle:
+            self.fingerprints[list(numbers)] = [
+                text_digest(f"{start}\n{game.steps}")
+                for start, game in zip(starts, games, strict=False)
+            ]
 
     def played(self, part: slice = slice(None)) -> NDArray[np.bool_]:
         return np.asarray(self.rows["ending"][part] != _UNPLAYED)
+
+    def repeats_itself(self) -> bool:
+        """Whether there is no chance, and no start has led to two different games."""
+        if not self.cycle:
+            return False
+        numbers = np.flatnonzero(self.played())
+        starts, fingerprints = numbers % self.cycle, self.fingerprints[numbers]
+        last = np.zeros(min(self.cycle, len(self.rows)), np.uint64)
+        last[starts] = fingerprints
+        return bool((last[starts] == fingerprints).all())
 
 
 def summarise(game: str, seed: int, boards: Sequence[Scoreboard]) -> Evaluation:
@@ -95,34 +139,48 @@ def summarise(game: str, seed: int, boards: Sequence[Scoreboard]) -> Evaluation:
     differences = []
     for a, b in itertools.combinations(boards, 2):
         if (both := a.played() & b.played()).any():
-            scores = a.rows["score"][both]
-            gaps = scores - b.rows["score"][both]
-            interval = mean_interval(gaps, float(scores.max()))
+            counted = _counted(np.flatnonzero(both), a, b)
+            scores = a.rows["score"][counted]
+            gaps = scores - b.rows["score"][counted]
+            interval = mean_interval(gaps, float(np.abs(scores).max()))
             differences.append(
                 Difference(a.label, b.label, len(gaps), float(gaps.mean()), interval)
             )
-    return Evaluation(game, seed, results, differences)
+    missing = sum(int((~board.played()).sum()) for board in boards)
+    return Evaluation(game, seed, results, differences, missing)
+
+
+def _counted(numbers: NDArray[np.intp], *boards: Scoreboard) -> NDArray[np.intp]:
+    """Those of the games that are evidence: a repeat is none, unless some agent draws lots."""
+    if not all(board.repeats_itself() for board in boards):
+        return numbers
+    return numbers[np.unique(boards[0].fingerprints[numbers], return_index=True)[1]]
 
 
 def _result(board: Scoreboard) -> Result:
     numbers = np.flatnonzero(board.played())
     rows = board.rows[numbers]
     scores, tiles, moves = rows["score"], rows["top_tile"], int(rows["moves"].sum(dtype=np.int64))
-    low, high = mean_interval(scores, float(scores.max()))
-    ranks = range(1, max(int(tiles.max()), _LEAST_TILE_LISTED).bit_length())
+    counted = board.rows["score"][_counted(numbers, board)]
+    low, high = mean_interval(counted, float(np.abs(counted).max()))
+    has_tiles = bool(tiles.any())  # Their scores are sums of tiles, and so never negative.
+    ranks = range(1, max(int(tiles.max()), _LEAST_TILE_LISTED).bit_length() if has_tiles else 0)
     return Result(
         agent=board.label,
         games=len(rows),
-        mean_score=float(scores.mean()),
-        ci95=(low and max(low, 0.0), high),
-        median_score=float(np.median(scores)),
-        best_score=int(scores.max()),
+        mean_score=float(counted.mean()),
+        ci95=(max(low, 0.0) if low and has_tiles else low, high),
+        median_score=float(np.median(counted)),
+        best_score=scores.max().item(),
         best_game=int(numbers[scores.argmax()]),
-        worst_score=int(scores.min()),
+        worst_score=scores.min().item(),
         worst_game=int(numbers[scores.argmin()]),
         tile_rates={1 << rank: float((tiles >= 1 << rank).mean()) for rank in ranks},
         moves=moves,
         moves_per_second=moves / board.seconds if board.seconds else 0.0,
         capped=int((rows["ending"] == _ENDINGS["capped"]).sum()),
         resigned=int((rows["ending"] == _ENDINGS["resigned"]).sum()),
+        missing=len(board.rows) - len(rows),
+        distinct_games=len(np.unique(board.fingerprints[numbers])) if board.cycle else None,
+        counted_games=len(counted),
     )

@@ -1,7 +1,7 @@
 """A worker's side of a match: play a batch of games between two agents."""
 
 import contextlib
-import threading
+import functools
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,14 +12,16 @@ from numpy.typing import NDArray
 
 from plyground.agents.agent import Entrant
 from plyground.agents.kernel_matches import CAPPED, BatchPlayer, KernelDeals
-from plyground.agents.playing import Terms
 from plyground.arena.matches.records import ENDINGS, Ending
 from plyground.arena.matches.seats import ForfeitError, LocalSeat, ProcessSeat, Seat
-from plyground.core.errors import Interrupted
-from plyground.core.seeding import INCREMENT, mix, stream_seed
+from plyground.arena.roster import AGENTS
+from plyground.arena.workers import Batch, Played
+from plyground.core.errors import GameError, Interrupted, PlygroundError
+from plyground.core.seeding import INCREMENT, Stream, mix, stream_seed
 from plyground.rules.fingerprints import fingerprint
-from plyground.rules.game import RESIGN, STEP_SEPARATOR, State
-from plyground.rules.openings import play_opening
+from plyground.rules.game import RESIGN, STEP_SEPARATOR, State, settle
+from plyground.rules.openings import Line, Opening, follow_line, play_opening
+from plyground.rules.two_player import BuiltinState
 
 # `winner` is 0 for a draw. `moves`, `seconds` and `slowest` are of player 1 and player 2.
 ROW = np.dtype(
@@ -27,89 +29,174 @@ ROW = np.dtype(
         ("winner", np.int8),
         ("ending", np.int8),
         ("opening", np.int32),
+        ("opening_steps", np.int32),
         ("moves", np.int32, 2),
         ("seconds", np.float64, 2),
         ("slowest", np.float64, 2),
+        ("opening_fingerprint", np.uint64),
         ("fingerprint", np.uint64),
     ]
 )
-_seats: dict[tuple[str, int], dict[str, Seat]] = {}  # By run and thread, and then by label.
 
 
-@dataclass(frozen=True)
-class Batch:
-    """Everything that a worker needs, in a form that pickles.
-
-    Games 2k and 2k + 1 share an opening. The first of `entrants` is player 1 in the even ones.
-    `starts` are used in turn, from the batch's first pair on.
-    """
-
-    run_id: str
-    entrants: tuple[Entrant, Entrant]
-    seed: int
-    numbers: range
-    starts: Sequence[State]
-    opening_moves: int
-    move_limit: float | None
-    terms: Terms
-
-    def start_of(self, number: int) -> State:
-        return self.starts[(number // 2 - self.numbers[0] // 2) % len(self.starts)]
-
-
-class Played(NamedTuple):
-    """The first games of a batch: all, unless it was stopped. `faults` are by game number."""
+class MatchGames(NamedTuple):
+    """A `ROW` and the steps of each game, and `faults` by game number."""
 
     rows: NDArray[Any]
     steps: Sequence[str]
     faults: dict[int, str]
-    seconds: float
 
 
-def play_batch(batch: Batch) -> Played:
-    try:
-        return _play_batch(batch)
-    finally:
-        if batch.terms.stop:  # The referee may have cleared up before these seats were taken.
-            _leave((batch.run_id, threading.get_ident()))
+@dataclass(frozen=True)
+class MatchBatch(Batch[MatchGames]):
+    """Games 2k and 2k + 1 share an opening and their luck. The first of `entrants` is player 1 in
+    the even ones.
 
-
-def _play_batch(batch: Batch) -> Played:
-    rows, steps, faults = [], [], {}
-    seeds, began = _seeds(batch.seed, batch.numbers), time.perf_counter()
-    with contextlib.suppress(Interrupted):
-        seats = _take_seats(batch)
-        if len(batch.starts) == 1 and (player := _batch_player(seats)):
-            return _play_in_kernel(player, batch, seeds)
-        began = time.perf_counter()
-        for number, game_seeds in zip(batch.numbers, seeds.tolist(), strict=True):
-            order = seats[::-1] if number % 2 else seats
-            row, moves, fault = _play_game(order, batch.start_of(number), game_seeds, batch)
-            rows.append(row)
-            steps.append(STEP_SEPARATOR.join(moves) if batch.terms.record else "")
-            if fault:
-                faults[number] = fault
-    return Played(np.array(rows, ROW), steps, faults, time.perf_counter() - began)
-
-
-def leave_seats(run_id: str) -> None:
-    """End the agents' processes that threads of this process started for a run."""
-    for key in list(_seats):
-        if key[0] == run_id:
-            _leave(key)
-
-
-def _leave(key: tuple[str, int]) -> None:
-    for seat in list(_seats.pop(key, {}).values()):
-        seat.close()
-
-
-def _seeds(seed: int, numbers: range) -> NDArray[np.uint64]:
-    """For each game, the streams of its opening and of its two players.
-
-    These games hide no chance, so a quick mix serves in place of `stream_seed`'s one-way hash.
+    `starts` are used in turn, and `lines` once each, from the batch's first pair on. A pair with no
+    line draws `opening_moves` from its own seed. With `seats_apart`, each user's agent has its
+    own process.
     """
-    games = np.arange(numbers.start, numbers.stop, dtype=np.uint64)
+
+    entrants: tuple[Entrant, Entrant]
+    starts: Sequence[State]
+    lines: Sequence[Line | None]
+    opening_moves: int
+    move_limit: float | None
+    seats_apart: bool
+
+    @property
+    def in_threads(self) -> bool:
+        agents_fit = self.seats_apart or all(each.recipe.runs_in_threads for each in self.entrants)
+        return agents_fit and self.starts[0].game.runs_in_threads
+
+    def death(self) -> PlygroundError:
+        return GameError(
+            f"A worker died in the games from {self.numbers[0]} of seed {self.seed}. "
+            "The game's code ended it, or its class could not be imported there."
+        )
+
+    def start_of(self, number: int) -> State:
+        return self.starts[self._place(number) % len(self.starts)]
+
+    def play(self) -> Played[MatchGames]:
+        rows, steps, faults = [], [], {}
+        seeds, began = _seeds(self.seed, self.numbers), time.perf_counter()
+        with contextlib.suppress(Interrupted):
+            seats, start = self._take_seats(), self.starts[0]
+            player = _batch_player(seats)
+            if player and len(self.starts) == 1 and isinstance(start, BuiltinState):
+                return self._play_in_kernel(player, start, seeds)
+            began = time.perf_counter()
+            for number, game_seeds in zip(self.numbers, seeds.tolist(), strict=True):
+                order = seats[::-1] if number % 2 else seats
+                row, taken, fault = self._play_game(number, order, game_seeds)
+                rows.append(row)
+                steps.append(STEP_SEPARATOR.join(taken) if self.terms.record else "")
+                if fault:
+                    faults[number] = fault
+        games = MatchGames(np.array(rows, ROW), steps, faults)
+        return Played(games, len(rows), time.perf_counter() - began)
+
+    def _place(self, number: int) -> int:
+        return number // 2 - self.numbers[0] // 2
+
+    def _line(self, number: int) -> Line | None:
+        place = self._place(number)
+        return self.lines[place] if place < len(self.lines) else None
+
+    def _take_seats(self) -> list[Seat]:
+        """This worker's own two agents. It keeps no others, since each may hold a process."""
+        AGENTS.keep_only(self.ids.run, [entrant.label for entrant in self.entrants])
+        return [
+            AGENTS.kept(self.ids.run, each.label, functools.partial(self._seat, each), _leave)
+            for each in self.entrants
+        ]
+
+    def _seat(self, entrant: Entrant) -> Seat:
+        game, stop = self.starts[0].game, self.terms.stop
+        if self.move_limit or (self.seats_apart and not entrant.recipe.runs_in_threads):
+            return ProcessSeat(entrant, game, stop, self.move_limit)
+        return LocalSeat(entrant, game, stop)
+
+    def _play_in_kernel(
+        self, player: BatchPlayer, start: BuiltinState, seeds: NDArray[np.uint64]
+    ) -> Played[MatchGames]:
+        lines = [self._line(number) or () for number in self.numbers[: self._lined_games()]]
+        deals = KernelDeals(start, seeds, lines, self.opening_moves, self.terms.max_moves)
+        player.play_itself(deals._replace(seeds=seeds[:0]), False)  # Compiling is not timed.
+        began = time.perf_counter()
+        games = player.play_itself(deals, self.terms.record)
+        seconds = time.perf_counter() - began
+        rows, seconds_a_move = np.zeros(len(seeds), ROW), seconds / max(int(games.moves.sum()), 1)
+        rows["winner"] = np.maximum(games.winners, 0)
+        rows["opening_fingerprint"], rows["fingerprint"] = games.fingerprints.T
+        rows["ending"][games.winners == CAPPED] = ENDINGS.index("capped")
+        rows["opening"] = rows["opening_steps"] = games.moves[:, 0]
+        rows["moves"] = games.moves[:, 1:]
+        rows["seconds"], rows["slowest"] = games.moves[:, 1:] * seconds_a_move, seconds_a_move
+        steps = [STEP_SEPARATOR.join(moves) for moves in games.steps]
+        return Played(MatchGames(rows, steps, {}), len(rows), seconds)
+
+    def _lined_games(self) -> int:
+        """From one start, the pairs that have a line all come before those that have none."""
+        return max(0, 2 * sum(line is not None for line in self.lines) - self.numbers[0] % 2)
+
+    def _opening(self, number: int, seed: int) -> Opening[Any]:
+        start, line = self.start_of(number), self._line(number)
+        if line is None:
+            return play_opening(start, seed, min(self.opening_moves, self.terms.max_moves))
+        return follow_line(start, line)
+
+    def _play_game(
+        self, number: int, seats: Sequence[Seat], seeds: Sequence[int]
+    ) -> tuple[tuple[Any, ...], list[str], str | None]:
+        """A `ROW`, the steps, and the fault if there was one. Raises `Interrupted` if stopped."""
+        start, stop = self.start_of(number), self.terms.stop
+        state, steps, opening = self._opening(number, seeds[0])
+        opening_steps, times = len(steps), (list[float](), list[float]())
+        chance = Stream(stream_seed(self.seed, number // 2, "chance"))
+        ending: Ending = "over"
+        fault, player, moves_left = None, 1, self.terms.max_moves - opening
+        for seat in seats:
+            seat.prepare(start)
+        try:
+            for player, seat in enumerate(seats, 1):
+                seat.reset(state, seeds[player])
+            while not (state.over or stop) and ending == "over" and moves_left:
+                player = state.to_move
+                move, seconds = seats[player - 1].choose(state)
+                times[player - 1].append(seconds)
+                if move == RESIGN:
+                    ending = "resigned"
+                else:
+                    steps.append(move)
+                    state, moves_left = settle(state.play(move), chance, steps), moves_left - 1
+        except ForfeitError as forfeit:
+            ending, fault = forfeit.args
+        if stop:  # A search that was stopped gave no true move.
+            raise Interrupted(None)
+        winner = state.winner or 0 if ending == "over" else 3 - player
+        if ending == "over" and not state.over:
+            ending = "capped"
+        clocks = [*map(len, times)], [*map(sum, times)], [max(part, default=0.0) for part in times]
+        marks = fingerprint(str(start), steps[:opening_steps]), fingerprint(str(start), steps)
+        return (
+            (winner, ENDINGS.index(ending), opening, opening_steps, *clocks, *marks),
+            steps,
+            fault,
+        )
+
+
+def _leave(seat: Seat) -> None:
+    seat.close()
+
+
+def _seeds(seed: int, numbers: Sequence[int]) -> NDArray[np.uint64]:
+    """For each of a run of games, the streams of its opening and of its two players.
+
+    A quick mix serves here. The luck of the rest of a game has `stream_seed`'s one-way hash.
+    """
+    games = np.arange(numbers[0], numbers[-1] + 1, dtype=np.uint64)
     counts = {"opening": games // np.uint64(2), "player 1": games, "player 2": games}
     columns = [
         mix(np.uint64(stream_seed(seed, 0, purpose)) + count * np.uint64(INCREMENT))
@@ -118,80 +205,7 @@ def _seeds(seed: int, numbers: range) -> NDArray[np.uint64]:
     return np.stack(columns, axis=1)
 
 
-def _take_seats(batch: Batch) -> list[Seat]:
-    """This worker's own two agents. It keeps no others, since each may hold a process."""
-    thread, game, stop = threading.get_ident(), batch.starts[0].game, batch.terms.stop
-    for run_id, holder in list(_seats):
-        if holder == thread and run_id != batch.run_id:  # In a worker of the caller's executor.
-            _leave((run_id, thread))
-    seats = _seats.setdefault((batch.run_id, thread), {})
-    for label in seats.keys() - {entrant.label for entrant in batch.entrants}:
-        seats.pop(label).close()
-    for entrant in batch.entrants:
-        if entrant.label not in seats:
-            seats[entrant.label] = (
-                LocalSeat(entrant, game, stop)
-                if entrant.recipe.runs_in_threads and not batch.move_limit
-                else ProcessSeat(entrant, game, stop, batch.move_limit)
-            )
-    return [seats[entrant.label] for entrant in batch.entrants]
-
-
 def _batch_player(seats: Sequence[Seat]) -> BatchPlayer | None:
     """A kernel has no clock, so it plays only agents whose time a move is the same."""
     first, second = (seat.agent if isinstance(seat, LocalSeat) else None for seat in seats)
     return first if isinstance(first, BatchPlayer) and type(first) is type(second) else None
-
-
-def _play_in_kernel(player: BatchPlayer, batch: Batch, seeds: NDArray[np.uint64]) -> Played:
-    deals = KernelDeals(batch.starts[0], seeds, batch.opening_moves, batch.terms.max_moves)
-    player.play_itself(deals._replace(seeds=seeds[:0]), False)  # So that compiling is not timed.
-    began = time.perf_counter()
-    games = player.play_itself(deals, batch.terms.record)
-    seconds = time.perf_counter() - began
-    rows, seconds_a_move = np.zeros(len(seeds), ROW), seconds / max(int(games.moves.sum()), 1)
-    rows["winner"], rows["fingerprint"] = np.maximum(games.winners, 0), games.fingerprints
-    rows["ending"][games.winners == CAPPED] = ENDINGS.index("capped")
-    rows["opening"], rows["moves"] = games.moves[:, 0], games.moves[:, 1:]
-    rows["seconds"], rows["slowest"] = games.moves[:, 1:] * seconds_a_move, seconds_a_move
-    return Played(rows, [STEP_SEPARATOR.join(moves) for moves in games.steps], {}, seconds)
-
-
-def _play_game(
-    seats: Sequence[Seat], start: State, seeds: Sequence[int], batch: Batch
-) -> tuple[tuple[Any, ...], list[str], str | None]:
-    """A `ROW`, the moves, and the fault if there was one. Raises `Interrupted` if stopped."""
-    max_moves = batch.terms.max_moves
-    state, moves = play_opening(start, seeds[0], min(batch.opening_moves, max_moves))
-    opening, times = len(moves), (list[float](), list[float]())
-    ending: Ending = "over"
-    fault, player = None, 1
-    for seat in seats:
-        seat.prepare(start)
-    try:
-        for player, seat in enumerate(seats, 1):
-            seat.reset(state, seeds[player])
-        while not state.over and ending == "over" and len(moves) < max_moves:
-            if batch.terms.stop:
-                break
-            player = state.to_move
-            move, seconds = seats[player - 1].choose(state)
-            times[player - 1].append(seconds)
-            if move == RESIGN:
-                ending = "resigned"
-            else:
-                moves.append(move)
-                state = state.play(move)
-    except ForfeitError as forfeit:
-        ending, fault = forfeit.args
-    if batch.terms.stop:  # A search that was stopped gave no true move.
-        raise Interrupted(None)
-    winner = state.winner or 0 if ending == "over" else 3 - player
-    if ending == "over" and not state.over:
-        ending = "capped"
-    clocks = [*map(len, times)], [*map(sum, times)], [max(part, default=0.0) for part in times]
-    return (
-        (winner, ENDINGS.index(ending), opening, *clocks, fingerprint(str(start), moves)),
-        moves,
-        fault,
-    )

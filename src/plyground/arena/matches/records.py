@@ -1,14 +1,14 @@
 """Games as lines of a match's log."""
 
 import typing
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
-from plyground.core.folder import Log
-from plyground.rules.game import STEP_SEPARATOR, Game, State
+from plyground.arena.records import Count, RecordFormat, Seconds, Text
+from plyground.rules.game import STEP_SEPARATOR, State
+from plyground.rules.sequential import SequentialGame
 
-FORMAT_VERSION = 1
 Ending = Literal["over", "capped", "resigned", "illegal", "crashed", "overtime"]
 ENDINGS: tuple[Ending, ...] = typing.get_args(Ending)
 
@@ -18,70 +18,38 @@ class MatchRecord:
     """One game of a match, which replays with neither its agents nor its seed.
 
     `players`, `moves`, `seconds` and `slowest` are of player 1 and player 2. `start` is a position,
-    or None for a new game. `steps` is every move, with semicolons between, and the first `opening`
-    of them were random. `fault` says why a game was forfeited.
+    or None for a new game. `steps` is every move and chance outcome, with semicolons between. The
+    first `opening` moves were random, and with their outcomes make `opening_steps` (None: as many).
+    `fault` says why a game was forfeited.
     """
 
-    game: str
-    number: int
-    players: tuple[str, str]
-    winner: int | None
+    game: Text
+    number: Count
+    players: tuple[Text, Text]
+    winner: Literal[1, 2] | None
     ending: Ending
-    fault: str | None
-    start: str | None
-    opening: int
-    moves: tuple[int, int]
-    seconds: tuple[float, float]
-    slowest: tuple[float, float]
-    steps: str
+    fault: Text | None
+    start: Text | None
+    opening: Count
+    moves: tuple[Count, Count]
+    seconds: tuple[Seconds, Seconds]
+    slowest: tuple[Seconds, Seconds]
+    steps: Text
+    opening_steps: Count | None = None
 
     @property
     def move_list(self) -> list[str]:
         return self.steps.split(STEP_SEPARATOR) if self.steps else []
 
 
-_TYPES: dict[str, Any] = {
-    "game": str,
-    "number": int,
-    "winner": int | None,
-    "ending": str,
-    "fault": str | None,
-    "start": str | None,
-    "opening": int,
-    "steps": str,
-}
-_PAIRS: dict[str, Any] = {"players": str, "moves": int, "seconds": float, "slowest": float}
-
-
-def replay_match_record(record: MatchRecord, game: Game) -> Iterator[State]:
+def replay_match_record(record: MatchRecord, game: SequentialGame) -> Iterator[State]:
     state = game.start() if record.start is None else game.parse(record.start)
+    for step in record.move_list:
+        if not state.awaits_chance:
+            yield state
+        state = state.resolve(step) if state.awaits_chance else state.play(step)
     yield state
-    for move in record.move_list:
-        state = state.play(move)
-        yield state
 
 
-def record_entry(record: MatchRecord) -> dict[str, Any]:
-    return {"version": FORMAT_VERSION, **vars(record)}
-
-
-def match_record_of(entry: Mapping[str, Any]) -> MatchRecord | None:
-    """The record that a line holds, if it holds one."""
-    if not (
-        all(isinstance(entry.get(name, ...), kind) for name, kind in _TYPES.items())
-        and all(_is_pair(entry.get(name), kind) for name, kind in _PAIRS.items())
-        and entry["ending"] in ENDINGS
-        and entry["winner"] in (1, 2, None)
-    ):
-        return None
-    pairs: dict[str, Any] = {name: tuple(entry[name]) for name in _PAIRS}
-    return MatchRecord(**{name: entry[name] for name in _TYPES}, **pairs)
-
-
-def read_match_records(log: Log) -> Iterator[tuple[MatchRecord, int]]:
-    """Each record, and the size of the log up to its end."""
-    return log.records(FORMAT_VERSION, match_record_of)
-
-
-def _is_pair(value: object, kind: type) -> bool:
-    return isinstance(value, list) and [type(item) for item in value] == [kind, kind]
+MATCH_LOG = RecordFormat(MatchRecord, lambda record: record.players)
+match_record_of, read_match_records = MATCH_LOG.record_of, MATCH_LOG.read

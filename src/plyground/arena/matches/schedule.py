@@ -1,57 +1,88 @@
-"""Running a match: who plays which games where, and what is kept.
+"""A match's games: who meets whom, and from which openings.
 
 Games are entered and logged in their order, whichever worker ends first. So a sequential test
-stops at the same game with any number of workers, and a log is always a match's first games.
+stops at the same game with any number of workers, and a log has each pairing's first games.
 """
 
 import collections
 import hashlib
 import importlib
 import itertools
-import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
-from contextlib import ExitStack
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from plyground.agents.agent import Entrant
 from plyground.agents.playing import Terms
-from plyground.arena.matches import batches as tables
-from plyground.arena.matches.batches import Batch, Played
+from plyground.arena.dispatch import Pace, Schedule
+from plyground.arena.matches.batches import ROW, MatchBatch, MatchGames
 from plyground.arena.matches.elo import Sprt
-from plyground.arena.matches.records import ENDINGS, MatchRecord, read_match_records, record_entry
+from plyground.arena.matches.records import ENDINGS, MATCH_LOG, MatchRecord
 from plyground.arena.matches.results import Match, Scoresheet, summarise
-from plyground.arena.workers import WIND_DOWN_SECONDS, next_batch_size, process_pool, thread_pool
-from plyground.core.errors import GameError
+from plyground.arena.records import StrayGameError
+from plyground.arena.workers import Played, RunIds
 from plyground.core.folder import Log
-from plyground.core.threads import POLL_SECONDS, StopFlag
+from plyground.core.seeding import stream_seed
 from plyground.rules.fingerprints import fingerprint
 from plyground.rules.game import State
+from plyground.rules.openings import Line, OpeningBook, luck_recurs
+from plyground.rules.sequential import SequentialGame
+from plyground.rules.two_player import USUAL_MAX_MOVES
 
 KIND = "match"
 _MAX_BATCH = 20_000
-_BATCHES_AHEAD = 8  # For each worker: how far play may run ahead of a slow game.
+# Repeats do no harm to agents that draw lots, and past this many a book would slow quick games.
+_BOOKED_PAIRS_WITH_LOTS = 500
+
+# Each pair for itself; without repeats; or without repeats, and longer when those run out.
+Draw = Literal["independent", "distinct", "lengthened"]
+
+
+@dataclass(frozen=True)
+class Openings:
+    moves: int
+    draw: Draw
+
+    @classmethod
+    def usual(cls, game: SequentialGame) -> "Openings":
+        """Dice vary the games by themselves."""
+        return cls(0 if luck_recurs(game.start()) else game.opening_moves, "lengthened")
 
 
 @dataclass(frozen=True)
 class Fixture:
-    """What to play. Pair number k of games begins at `starts[k % len(starts)]`."""
+    """What to play. Pair number k of games begins at `starts[k % len(starts)]`.
+
+    Each two entrants meet, or each meets only the one labelled `rival`. `drawing_lots` has the
+    labels of those whose games vary anyway. Without `seats_apart`, users' agents share a worker's
+    process, so that none is started for each, and one that dies ends the run.
+    """
 
     entrants: Sequence[Entrant]
     starts: Sequence[State]
     games: int
     seed: int
-    opening_moves: int
-    max_moves: int
-    move_limit: float | None
-    sprt: Sprt | None
+    openings: Openings
+    max_moves: int = USUAL_MAX_MOVES
+    move_limit: float | None = None
+    sprt: Sprt | None = None
+    drawing_lots: Collection[str] = ()
+    rival: str | None = None
+    seats_apart: bool = True
 
     @property
-    def game(self) -> Any:
-        return self.starts[0].game
+    def game(self) -> SequentialGame:
+        game: SequentialGame = self.starts[0].game
+        return game
+
+    @property
+    def pairings(self) -> list[tuple[Entrant, Entrant]]:
+        if self.rival is None:
+            return list(itertools.combinations(self.entrants, 2))
+        (rival,) = (entrant for entrant in self.entrants if entrant.label == self.rival)
+        return [(entrant, rival) for entrant in self.entrants if entrant is not rival]
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -64,7 +95,8 @@ class Fixture:
             "agents": [[entrant.label, entrant.recipe.identity] for entrant in self.entrants],
             "games": self.games,
             "seed": self.seed,
-            "openings": self.opening_moves,
+            "openings": self.openings.moves,
+            "opening_draw": self.openings.draw,
             "max_moves": self.max_moves,
             "move_limit": self.move_limit,
             "sprt": self.sprt and vars(self.sprt),
@@ -72,112 +104,107 @@ class Fixture:
         }
 
 
-class Referee:
-    """`progress` gets the games done and the games in all."""
+class _Dealer:
+    """The start and the line of each pair."""
 
-    def __init__(
-        self,
-        fixture: Fixture,
-        log: Log | None,
-        progress: Callable[[int, int], None],
-        stop: StopFlag,
-    ) -> None:
-        self._fixture, self._log, self._progress, self._stop = fixture, log, progress, stop
-        self._sheets = {
-            (a.label, b.label): Scoresheet(a.label, b.label, fixture.games, fixture.sprt)
-            for a, b in itertools.combinations(fixture.entrants, 2)
-        }
-        self._first_position = str(fixture.game.start())
-        self._run_id, self._sizes = uuid.uuid4().hex, dict.fromkeys(self._sheets, 1)
-        self._waiting = collections.deque[tuple[Batch, Future[Played]]]()
+    def __init__(self, fixture: Fixture) -> None:
+        moves = min(fixture.openings.moves, fixture.max_moves)
+        # Leaving out repeats would make rare luck as common as any.
+        draw = "independent" if fixture.game.has_chance else fixture.openings.draw
+        longest = max(moves, fixture.max_moves - 1) if draw == "lengthened" else moves
+        self._is_booked = draw != "independent" and longest > 0
+        starts = fixture.starts
+        self._starts = starts if draw == "independent" else list(dict.fromkeys(starts))
+        seed = stream_seed(fixture.seed, 0, "book")
+        self._short, self._long = (
+            OpeningBook(self._starts if self._is_booked else (), range(moves, most + 1), seed)
+            for most in (moves, longest)
+        )
 
-    def run(self, jobs: int, executor: Executor | None) -> Match:
-        """Play the games that the log lacks, until `stop` is set."""
+    def starts(self, pairs: range) -> list[State]:
+        """They are used in turn, so each is given once."""
+        return [self._starts[pair % len(self._starts)] for pair in pairs[: len(self._starts)]]
+
+    def lines(self, pairs: range, with_lots: bool) -> list[Line | None]:
+        """A longer opening may be lost by force, so only agents that need one get it."""
+        if not self._is_booked:
+            return []
+        if with_lots:
+            booked = range(pairs.start, min(pairs.stop, _BOOKED_PAIRS_WITH_LOTS))
+            return [self._short.line(pair) for pair in booked]
+        return [self._long.line_or_repeat(pair) for pair in pairs]
+
+
+class MatchSchedule(Schedule[MatchBatch, Match]):
+    in_order = True
+
+    def __init__(self, fixture: Fixture) -> None:
         # The results need it, and after Ctrl-C there is no time to load it.
         importlib.import_module("scipy.optimize")
-        if self._log:
-            self._log.cut(recall(self._log, self._sheets.values(), self._first_position))
-        jobs = min(jobs, self._fixture.games * len(self._sheets))
-        with ExitStack() as stack:
-            stack.callback(tables.leave_seats, self._run_id)
-            pool = executor or stack.enter_context(
-                thread_pool(jobs, self._stop)
-                if self._fixture.game.runs_in_threads
-                else process_pool(jobs)
-            )
-            batches = self._batches(jobs)
-            while not self._stop and not all(sheet.done for sheet in self._sheets.values()):
-                room = min(jobs - len(self._running()), _BATCHES_AHEAD * jobs - len(self._waiting))
-                for batch in itertools.islice(batches, room):
-                    self._waiting.append((batch, pool.submit(tables.play_batch, batch)))
-                wait(self._running(), POLL_SECONDS, FIRST_COMPLETED)
-                self._collect()
-            self._stop.set()  # Games past a decided test may still be running.
-            wait(self._running(), WIND_DOWN_SECONDS)
-            self._collect()
-        if self._log:
-            self._log.sync()
-        return summarise(str(self._fixture.game), self._fixture.seed, list(self._sheets.values()))
+        self._fixture, self.max_moves = fixture, fixture.max_moves
+        self._sheets = {
+            (a.label, b.label): Scoresheet(a.label, b.label, fixture.games, fixture.sprt)
+            for a, b in fixture.pairings
+        }
+        self._paces = {sheet: Pace(_MAX_BATCH) for sheet in self._sheets.values()}
+        self._first_position = str(fixture.game.start())
 
-    def _running(self) -> list[Future[Played]]:
-        return [future for _, future in self._waiting if not future.done()]
+    def recall(self, log: Log) -> int:
+        game = str(self._fixture.game)
+        return recall_points(log, game, self._sheets.values(), self._first_position)
 
-    def _batches(self, jobs: int) -> Iterator[Batch]:
-        fixture = self._fixture
-        terms = Terms(fixture.max_moves, self._log is not None, self._stop)
-        for a, b in itertools.combinations(fixture.entrants, 2):
+    def batches(self, ids: RunIds, terms: Terms, jobs: int) -> Iterator[MatchBatch]:
+        fixture, dealer = self._fixture, _Dealer(self._fixture)
+        for a, b in fixture.pairings:
             sheet = self._sheets[a.label, b.label]
+            with_lots = a.label in fixture.drawing_lots or b.label in fixture.drawing_lots
             first = sheet.played
             while first < sheet.games:
-                size = max(1, min(self._sizes[a.label, b.label], (sheet.games - first) // jobs))
-                pairs = range(first // 2, (first + size + 1) // 2)[: len(fixture.starts)]
-                yield Batch(
-                    self._run_id,
-                    (a, b),
+                end = first + self._paces[sheet].size(sheet.games - first, jobs)
+                pairs = range(first // 2, (end + 1) // 2)
+                yield MatchBatch(
+                    ids,
                     fixture.seed,
-                    range(first, first + size),
-                    [fixture.starts[pair % len(fixture.starts)] for pair in pairs],
-                    fixture.opening_moves,
-                    fixture.move_limit,
+                    range(first, end),
                     terms,
+                    entrants=(a, b),
+                    starts=dealer.starts(pairs),
+                    lines=dealer.lines(pairs, with_lots),
+                    opening_moves=fixture.openings.moves,
+                    move_limit=fixture.move_limit,
+                    seats_apart=fixture.seats_apart,
                 )
-                first += size
+                first = end
 
-    def _collect(self) -> None:
-        while self._waiting and self._waiting[0][1].done():
-            batch, future = self._waiting.popleft()
-            labels = batch.entrants[0].label, batch.entrants[1].label
-            sheet = self._sheets[labels]
-            # After a decided test, or after a batch that was cut short.
-            if sheet.done or batch.numbers[0] != sheet.played:
-                continue
-            try:
-                played = future.result()
-            except BrokenExecutor as error:
-                if self._stop:  # Ctrl-C may kill a worker that is starting.
-                    return
-                raise GameError(
-                    f"A worker died in the games from {batch.numbers[0]} of seed {batch.seed}. "
-                    "The game's code ended it, or its class could not be imported there."
-                ) from error
-            entered = sheet.enter(played.rows, played.faults)
-            if self._log:
-                self._log.append(map(record_entry, self._records(sheet, batch, played, entered)))
-            self._sizes[labels] = next_batch_size(
-                self._sizes[labels], len(played.rows), played.seconds, _MAX_BATCH
-            )
+    def wants(self, batch: MatchBatch) -> bool:
+        return not self._sheet_of(batch).done
+
+    def enter(self, batch: MatchBatch, played: Played[MatchGames]) -> Iterable[MatchRecord]:
+        sheet = self._sheet_of(batch)
+        if batch.numbers[0] != sheet.played:  # After a batch that was cut short.
+            return ()
+        self._paces[sheet].learn(played)
+        count = sheet.enter(played.games.rows, played.games.faults)
+        return self._records(batch, played.games, count)
+
+    def progress(self) -> tuple[int, int]:
         sheets = self._sheets.values()
-        self._progress(sum(sheet.played for sheet in sheets), sum(sheet.games for sheet in sheets))
+        return sum(sheet.played for sheet in sheets), sum(sheet.games for sheet in sheets)
 
-    def _records(
-        self, sheet: Scoresheet, batch: Batch, played: Played, count: int
-    ) -> Iterator[MatchRecord]:
-        rows, game = played.rows[:count], str(self._fixture.game)
-        columns = [rows[name].tolist() for name in ("winner", "ending", "opening", "moves")]
+    def result(self) -> Match:
+        return summarise(str(self._fixture.game), self._fixture.seed, list(self._sheets.values()))
+
+    def _sheet_of(self, batch: MatchBatch) -> Scoresheet:
+        return self._sheets[batch.entrants[0].label, batch.entrants[1].label]
+
+    def _records(self, batch: MatchBatch, games: MatchGames, count: int) -> Iterator[MatchRecord]:
+        rows, game, sheet = games.rows[:count], str(self._fixture.game), self._sheet_of(batch)
+        names = "winner", "ending", "opening", "opening_steps", "moves"
+        columns = [rows[name].tolist() for name in names]
         columns += [rows[name].round(9).tolist() for name in ("seconds", "slowest")]
         starts = {start: str(start) for start in batch.starts}
-        for number, steps, winner, ending, opening, moves, seconds, slowest in zip(
-            batch.numbers, played.steps, *columns, strict=False
+        for number, steps, winner, ending, opening, opening_steps, moves, seconds, slowest in zip(
+            batch.numbers, games.steps, *columns, strict=False
         ):
             start = starts[batch.start_of(number)]
             yield MatchRecord(
@@ -186,37 +213,46 @@ class Referee:
                 players=sheet.players(number),
                 winner=winner or None,
                 ending=ENDINGS[ending],
-                fault=played.faults.get(number),
+                fault=games.faults.get(number),
                 start=None if start == self._first_position else start,
                 opening=opening,
                 moves=moves,
                 seconds=seconds,
                 slowest=slowest,
                 steps=steps,
+                opening_steps=opening_steps,
             )
 
 
-def recall(log: Log, sheets: Iterable[Scoresheet], first_position: str) -> int:
+def recall_points(
+    log: Log, game: str, sheets: Collection[Scoresheet], first_position: str = ""
+) -> int:
     """Enter a log's games on their sheets. Returns the size of its whole lines."""
-    size, lines = 0, read_match_records(log)
+    by_players = {sheet.players(number): sheet for sheet in sheets for number in (0, 1)}
+
+    def enter(records: list[MatchRecord]) -> None:
+        found = collections.defaultdict[Scoresheet, list[MatchRecord]](list)
+        for record in records:
+            sheet = by_players.get(record.players)
+            if not sheet or record.game != game:
+                raise StrayGameError(record.number)
+            due = sheet.played + len(found[sheet])
+            if (record.number, record.players) != (due, sheet.players(due)) or due == sheet.games:
+                raise StrayGameError(record.number)
+            found[sheet].append(record)
+        for sheet, own in found.items():
+            rows = np.array([_row(record, first_position) for record in own], ROW)
+            sheet.enter(rows, {each.number: each.fault for each in own if each.fault}, whole=True)
+
+    size = MATCH_LOG.recall(log, enter)
     for sheet in sheets:
-        while not sheet.done:
-            # A test may end a pairing at any pair, so then no line is read beyond it.
-            count = min(2 if sheet.sprt else _MAX_BATCH, sheet.games - sheet.played)
-            if not (read := list(itertools.islice(lines, count))):
-                break
-            records, size = [record for record, _ in read], read[-1][1]
-            for number, record in enumerate(records, sheet.played):
-                if (record.number, record.players) != (number, sheet.players(number)):
-                    raise log.stray(record.number)
-            rows = np.array([_row(record, first_position) for record in records], tables.ROW)
-            sheet.enter(rows, {record.number: record.fault for record in records if record.fault})
-    for record, _ in lines:
-        raise log.stray(record.number)
+        sheet.end_if_settled()
     return size
 
 
 def _row(record: MatchRecord, first_position: str) -> tuple[Any, ...]:
-    mark = fingerprint(record.start or first_position, record.move_list)
-    result = record.winner or 0, ENDINGS.index(record.ending), record.opening
-    return *result, record.moves, record.seconds, record.slowest, mark
+    start, steps = record.start or first_position, record.move_list
+    opening_steps = record.opening if record.opening_steps is None else record.opening_steps
+    marks = fingerprint(start, steps[:opening_steps]), fingerprint(start, steps)
+    result = record.winner or 0, ENDINGS.index(record.ending), record.opening, opening_steps
+    return *result, record.moves, record.seconds, record.slowest, *marks

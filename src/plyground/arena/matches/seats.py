@@ -1,34 +1,25 @@
 """An agent at the table: in this process, or in one of its own where a move can be ended."""
 
 import math
-import pickle
-import random
 import time
-from typing import Any, Literal, Protocol
-
-import numpy as np
+from collections.abc import Callable
+from typing import Any, Literal, Protocol, TypeVar
 
 from plyground.agents.agent import Entrant, Preparing, check_move
-from plyground.agents.playing import fault
-from plyground.arena.workers import settle_in
-from plyground.core.errors import (
-    AgentError,
-    GameError,
-    Interrupted,
-    PlygroundError,
-    describe_exception,
-)
-from plyground.core.processes import kill_tree, packed, shield_from_ctrl_c
-from plyground.core.remote import COPIES
-from plyground.core.threads import POLL_SECONDS, StopFlag
-from plyground.rules.game import State
+from plyground.agents.playing import fault, seed_global_generators
+from plyground.arena.hosts import Host, HostDiedError, HostOverranError
+from plyground.core.errors import AgentError, GameError
+from plyground.core.threads import StopFlag
+from plyground.rules.game import Game, State
 
+_Argument, _Answer = TypeVar("_Argument"), TypeVar("_Answer")
 Offence = Literal["illegal", "crashed", "overtime"]
 _GRACE_SECONDS = 0.25  # For the messages to and fro. The agent's own clock decides a close call.
 _RESET_SECONDS = 10.0
+_seated: list["LocalSeat"] = []  # In the host of a `ProcessSeat`, its one agent.
 
 
-class ForfeitError(Exception):
+class ForfeitError(AgentError):
     """Its arguments are an `Offence`, and what happened, worded to follow the agent's name."""
 
 
@@ -46,21 +37,19 @@ class Seat(Protocol):
 
 
 class LocalSeat:
-    def __init__(self, entrant: Entrant, game: Any, stop: StopFlag) -> None:
-        self.agent, self._is_users = (
-            entrant.recipe.build(game, stop),
-            not entrant.recipe.runs_in_threads,
-        )
+    def __init__(self, entrant: Entrant, game: Game, stop: StopFlag) -> None:
+        self.agent = entrant.recipe.build(game, stop)
+        self._is_users = not entrant.recipe.runs_in_threads
 
     def prepare(self, state: State) -> None:
-        state.play(state.legal_moves[0])  # Loads the game's kernels.
+        if state.legal_moves:
+            state.play(state.legal_moves[0])  # Loads the game's kernels.
         if isinstance(self.agent, Preparing):
             self.agent.prepare(state)
 
     def reset(self, state: State, seed: int) -> None:
-        if self._is_users:  # A plain function has no other way to repeat.
-            random.seed(seed)
-            np.random.seed(seed % 2**32)
+        if self._is_users:
+            seed_global_generators(seed)
         _guarded(self.agent.reset, seed, state)
 
     def choose(self, state: State) -> tuple[str, float]:
@@ -81,7 +70,7 @@ def _legal(state: State, answer: object) -> str:
         raise ForfeitError("illegal", str(fault(error, state))) from None
 
 
-def _guarded(method: Any, argument: object, state: State) -> Any:
+def _guarded(method: Callable[[_Argument], _Answer], argument: _Argument, state: State) -> _Answer:
     try:
         return method(argument)
     except GameError:
@@ -94,19 +83,19 @@ class ProcessSeat:
     """A `LocalSeat` in a process, which is replaced if it dies or overruns `move_limit`."""
 
     def __init__(
-        self, entrant: Entrant, game: Any, stop: StopFlag, move_limit: float | None
+        self, entrant: Entrant, game: Game, stop: StopFlag, move_limit: float | None
     ) -> None:
         self._entrant, self._game, self._stop = entrant, game, stop
         self._limit = move_limit or math.inf
-        self._process: Any = None
-        self._start()
+        self._host, self._is_taken = Host(), False
 
     def prepare(self, state: State) -> None:
-        if not self._process:
-            self._start()
         try:
-            self._call(math.inf, "prepare", state)
-        except ForfeitError:
+            if not (self._is_taken and self._host.running):
+                self._host.call(_sit_down, self._game, self._entrant, stop=self._stop)
+                self._is_taken = True
+            self._host.call(_ask, "prepare", state, stop=self._stop)
+        except HostDiedError:
             raise AgentError(f"The process of {self._entrant.label} died as it started.") from None
 
     def reset(self, state: State, seed: int) -> None:
@@ -119,81 +108,24 @@ class ProcessSeat:
         return _legal(state, move), seconds  # The agent may have changed its copy of the state.
 
     def close(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            kill_tree(process.pid)
-            process.join()
-
-    def _start(self) -> None:
-        from loky.backend import get_context
-
-        shield_from_ctrl_c()
-        context = get_context("loky")
-        self._pipe, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs,))
-        process.start()
-        self._process = process
-        theirs.close()
-        self._pipe.send(dict(COPIES.get()))
-        self._pipe.send_bytes(packed((self._game, self._entrant)))
+        self._host.close()
 
     def _call(self, seconds: float, method: str, state: State, *more: object) -> Any:
-        deadline = time.perf_counter() + seconds
         try:
-            self._pipe.send_bytes(packed((method, state, *more)))
-            while not self._pipe.poll(min(POLL_SECONDS, seconds)):
-                if self._stop:
-                    raise Interrupted(None)
-                if time.perf_counter() > deadline:
-                    self.close()
-                    raise self._overtime(state)
-            answer = self._pipe.recv()
-        except (EOFError, OSError):
-            self.close()
+            return self._host.call(_ask, method, state, *more, stop=self._stop, seconds=seconds)
+        except HostOverranError:
+            raise self._overtime(state) from None
+        except HostDiedError:
             raise ForfeitError("crashed", f"ended its process in the position '{state}'") from None
-        if isinstance(answer, Exception):
-            raise answer
-        return answer
 
     def _overtime(self, state: State) -> ForfeitError:
         what = f"overran the limit of {self._limit:g} s a move in the position '{state}'"
         return ForfeitError("overtime", what)
 
 
-def check_sendable(entrant: Entrant) -> None:
-    try:
-        packed(entrant)
-    except (TypeError, pickle.PicklingError):
-        raise AgentError(
-            f"{entrant.label} holds something that cannot be sent to a worker process."
-        ) from None
+def _sit_down(game: Game, entrant: Entrant) -> None:
+    _seated[:] = [LocalSeat(entrant, game, StopFlag())]
 
 
-def _unpacked(message: bytes) -> Any:
-    try:
-        return pickle.loads(message)
-    except Exception as error:
-        raise AgentError(
-            f"A worker cannot load an agent or its game: {describe_exception(error)}. "
-            "Put it in a file, and name it as file.py:Name."
-        ) from None
-
-
-def _serve(pipe: Any) -> None:
-    settle_in()
-    seat = None
-    try:
-        COPIES.set(pipe.recv())
-        setting = pipe.recv_bytes()
-        while True:
-            message = pipe.recv_bytes()
-            try:
-                if not seat:
-                    game, entrant = _unpacked(setting)
-                    seat = LocalSeat(entrant, game, StopFlag())
-                method, *arguments = _unpacked(message)
-                pipe.send(getattr(seat, method)(*arguments))
-            except (ForfeitError, PlygroundError) as error:
-                pipe.send(error)
-    except (EOFError, BrokenPipeError):
-        pass  # The referee has gone.
+def _ask(method: str, *arguments: object) -> object:
+    return getattr(_seated[0], method)(*arguments)

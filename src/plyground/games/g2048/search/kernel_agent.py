@@ -1,12 +1,23 @@
 """An agent that plays 2048 by a compiled policy: a move at a time, or whole games in a batch."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plyground.agents.agent import MoveValue
-from plyground.agents.playing import BatchAgent, Deal, Ending, Playthrough, Terms, play_game
+from plyground.agents.playing import (
+    GLIMPSE_SECONDS,
+    BatchAgent,
+    Deal,
+    Ending,
+    Playthrough,
+    Terms,
+    play_game,
+)
 from plyground.core.errors import IllegalMoveError, SpecError
 from plyground.core.seeding import Stream
 from plyground.core.threads import StopFlag
@@ -14,10 +25,11 @@ from plyground.games.g2048.rules import bitboard, episodes
 from plyground.games.g2048.rules.boards import Size
 from plyground.games.g2048.rules.game import Game2048, State2048
 from plyground.games.g2048.rules.kernel_rules import MOVES, Rules
-from plyground.rules.game import RESIGN, STEP_SEPARATOR
+from plyground.rules.game import RESIGN, STEP_SEPARATOR, SoloState, settle
 from plyground.rules.units import Unit
 
 _ENDINGS: dict[int, Ending] = {episodes.CAPPED: "capped", episodes.RESIGNED: "resigned"}
+_SHORTEST_PIECE = 8  # Steps: room for one turn.
 
 
 class KernelAgent(BatchAgent):
@@ -32,6 +44,7 @@ class KernelAgent(BatchAgent):
         self.game, self.policy, self.stop, self.value_unit = game, policy, stop, unit
         self.rules, self.stream, self._slots = game.fastest_rules(slots), Stream(0), slots
         self._step_names = episodes.step_names(game.shape.cells, game.shape.columns)
+        self._piece_length = _SHORTEST_PIECE
 
     def reset(self, seed: int) -> None:
         self.stream = Stream(seed)
@@ -75,6 +88,8 @@ class KernelAgent(BatchAgent):
         games = self._deal(deals)
         due = games.spawns_due.copy()
         pieces = episodes.play_out(self.rules, self.policy, games, terms.max_moves, terms.stop)
+        if terms.watch and deals:
+            pieces = self._watched(games, deals, terms, terms.watch)
         codes = np.concatenate([piece[: len(piece) * terms.record].copy() for piece in pieces])
         ends = [0, *np.cumsum(due + 2 * games.moves - games.spawns_due).tolist()]
         columns = games.statuses, games.scores, games.moves, games.ranks.max(axis=1)
@@ -88,13 +103,43 @@ class KernelAgent(BatchAgent):
             if terms.record:
                 steps = STEP_SEPARATOR.join(self._step_names[codes[ends[game] : ends[game + 1]]])
             played = Playthrough(score, moves, 1 << top, _ENDINGS.get(status, "over"), steps)
-            whole = (
-                self._finish(games, game, played, terms) if status == episodes.OUTGROWN else played
-            )
+            whole: Playthrough | None = played
+            if status == episodes.OUTGROWN:
+                whole = self._finish(self._rest(games, game, deals), played, terms)
             if whole is None:
                 break
             finished.append(whole)
         return finished
+
+    def _watched(
+        self,
+        games: episodes.Episodes,
+        deals: Sequence[Deal],
+        terms: Terms,
+        watch: Callable[[int, SoloState], None],
+    ) -> Iterator[NDArray[np.uint16]]:
+        """As `play_out`, in pieces that take `GLIMPSE_SECONDS`, with a look after each."""
+        trace = np.empty(episodes.TRACE_LENGTH, np.uint16)
+        while True:
+            began, room = time.perf_counter(), trace[: self._piece_length]
+            steps = episodes.play_games(
+                self.rules, self.policy, games, terms.max_moves, room, terms.stop.array
+            )
+            fitting = int(steps * GLIMPSE_SECONDS / max(time.perf_counter() - began, 1e-6))
+            self._piece_length = max(_SHORTEST_PIECE, min(fitting, 4 * len(room)))
+            yield trace[:steps]
+            playing = np.flatnonzero(games.statuses == episodes.PLAYING)
+            shown = self._rest(games, int(playing[0]) if len(playing) else len(deals) - 1, deals)
+            watch(shown.number, settle(shown.start, Stream(shown.chance_seed)))
+            if terms.stop or not len(playing):
+                return
+
+    def _rest(self, games: episodes.Episodes, game: int, deals: Sequence[Deal]) -> Deal:
+        """What is left of a game that the kernel has paused."""
+        ranks, score = games.ranks[game].tobytes(), int(games.scores[game])
+        state = State2048(self.game, ranks, score, int(games.spawns_due[game]))
+        streams = int(games.chance_streams[game]), int(games.agent_streams[game])
+        return Deal(state, *streams, deals[game].number)
 
     def _outgrows_bitboard(self, state: State2048) -> bool:
         ceiling = bitboard.CEILING_RANK
@@ -114,17 +159,9 @@ class KernelAgent(BatchAgent):
         games.statuses[unfit] = episodes.OUTGROWN
         return games
 
-    def _finish(
-        self, games: episodes.Episodes, game: int, played: Playthrough, terms: Terms
-    ) -> Playthrough | None:
+    def _finish(self, deal: Deal, played: Playthrough, terms: Terms) -> Playthrough | None:
         """Play the rest of a game move by move, where tiles of any size are exact."""
-        state = State2048(
-            self.game, games.ranks[game].tobytes(), played.score, int(games.spawns_due[game])
-        )
-        deal = Deal(state, int(games.chance_streams[game]), int(games.agent_streams[game]))
-        rest = play_game(
-            self, deal, Terms(terms.max_moves - played.moves, terms.record, terms.stop)
-        )
+        rest = play_game(self, deal, replace(terms, max_moves=terms.max_moves - played.moves))
         if rest is None:
             return None
         return rest._replace(

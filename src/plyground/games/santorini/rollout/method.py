@@ -186,7 +186,7 @@ class _Trainer:
 
     def _wins(self, player: Agent, rival: Agent, number: int) -> bool:
         seed, side = stream_seed(self._seed, self._games, f"test {number // 2}"), 1 + number % 2
-        state, _ = play_opening(self._game.start(), seed, self._game.opening_moves)
+        state = play_opening(self._game.start(), seed, self._game.opening_moves).state
         player.reset(seed + 1)
         rival.reset(seed + 2)
         while not (state.over or self._stop):
