@@ -3,7 +3,7 @@
 import { post } from "./api.js";
 import { byId, fill, html, number, plural } from "./dom.js";
 
-const MAX_FILE_MB = 64, PAGE = 50;
+const MAX_FILE_MB = 16, PAGE = 50;
 
 export class LoadDialog {
   #asked = 0;
