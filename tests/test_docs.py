@@ -31,6 +31,38 @@ def test_examples_run_and_print(code, tmp_path, monkeypatch, capsys):
     assert capsys.readouterr().out
 
 
+def shown_outputs(language, pattern):
+    """Examples that the manual follows with their output, in which ... stands for the rest."""
+    blocks = rf"```{language}\n({pattern})```\n\n```text\n([^`]*)```"
+    return [
+        pytest.param(example, output, id=page)
+        for page in ("commands.md", "python.md", "2048.md", "2048-classics.md", "two-player.md")
+        for example, output in re.findall(blocks, (ROOT / "docs" / page).read_text("utf-8"))
+    ]
+
+
+def assert_shows(printed, shown):
+    lines = {" ".join(line.split()) for line in printed.splitlines()}
+    for line in shown.splitlines():
+        assert " ".join(line.split()) in lines or not line.strip(".─")
+
+
+# Those that print no speed, and that no shipped network has a say in.
+REPEATABLE = r"plyground (?:show|solve|perft|eval|hint .* --agent) .*\n"
+
+
+@pytest.mark.parametrize(("command", "output"), shown_outputs("sh", REPEATABLE))
+def test_a_command_prints_what_the_manual_shows(command, output):
+    assert_shows(run(*shlex.split(command)[1:]).stdout, output)
+
+
+@pytest.mark.parametrize(("code", "output"), shown_outputs("python", r"[^`]*"))
+def test_a_program_prints_what_the_manual_shows(code, output, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(code, {"__name__": "__main__"})
+    assert_shows(capsys.readouterr().out, output)
+
+
 def test_the_example_agents_beat_random():
     agents = [f"{ROOT}/examples/corner.py:{name}" for name in ("play", "Roomy")]
     *examples, random = plyground.evaluate("2048", *agents, "random", games=30).results

@@ -3,6 +3,8 @@
 Scores and the table are those of `alphabeta`. Unlike it, this search does not give the minimax
 value at its depth. A proven win or loss is still true, since no move is passed over while all that
 were tried lose, but it may not be the fastest.
+
+It has no history heuristic, null move or razoring, since none gained clearly in matches.
 """
 
 from typing import Any, NamedTuple

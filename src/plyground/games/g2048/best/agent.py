@@ -28,7 +28,7 @@ from plyground.rules.units import POINTS_TO_COME, Unit
 class Best(BuiltinRecipe):
     """The recommended player: on 4x4 the shipped network and endgame tables, else a heuristic."""
 
-    CARE: ClassVar = Care(rounds=3, stake=60.0)
+    CARE: ClassVar = Care(rounds=3, stake=60.0)  # A fourth round saves no more games.
 
     depth: int | None = option(None, "Own moves to look ahead. Default: by size.", DEPTH_LIMITS)
     time: float | None = option(None, "Seconds a move. depth is then an upper limit.", TIME_LIMITS)

@@ -35,13 +35,15 @@ NO_TABLE = -1
 #     1 2 3 4      1 2 3 .      . 2 3 4
 #     . 5 6 7      5 6 7 4      1 5 6 7
 #     . . . *      . . * .      . . . *
+# These poses raise the mean chance from 68% to 82%. With six held, another pose gains nothing.
 _SLID = (
     Pose((0, 1, 2, 3, 5, 6, 7), goal=11),
     Pose((0, 1, 2, 7, 4, 5, 6), goal=10),
     Pose((4, 1, 2, 3, 5, 6, 7), goal=11),
 )
 # The first that fits a board is asked. Below its chance here, it is better to give up the
-# formation and let the search move a large tile.
+# formation and let the search move a large tile. Holding six for a 512 would add about one point
+# of survival, for 3.5 GB. After any change here, prune the shipped tables again.
 LEAST_CHANCES = {Formation(7, 256, _SLID): 0.15, Formation(6, 256): 0.4, Formation(6, 128): 0.8}
 FORMATIONS = tuple(LEAST_CHANCES)
 # Below this best chance, a move that a pruned table lacks is often better, so it is allowed too.

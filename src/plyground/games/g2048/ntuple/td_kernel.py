@@ -2,7 +2,8 @@
 
 A *stretch* is greedy play from some board until death. It is played first and learned afterwards,
 last move first, so that news of the death travels back at once and every memory address is known
-a step ahead. Threads share the weights without locks, and now and then lose an update.
+a step ahead. Threads share the weights without locks, and now and then lose an update. Keeping
+weights apart for each thread scales better, but gives no better network in the same time.
 
 A board that reaches the network's ceiling tile is downgraded, and play goes on from there. The
 network so learns exactly the boards that the player will show it.
