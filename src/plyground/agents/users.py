@@ -11,6 +11,7 @@ from plyground.agents.agent import Agent, FunctionAgent
 from plyground.core.errors import SpecError, describe_exception
 from plyground.core.threads import StopFlag
 from plyground.core.user_code import literal_options, load_name, name_of
+from plyground.rules.game import Game
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class UserObject:
     runs_in_threads = False
     identity = ""
 
-    def build(self, game: Any, stop: StopFlag) -> Agent:
+    def build(self, game: Game, stop: StopFlag) -> Agent:
         player, name = self.player, name_of(self.player)
         try:
             if inspect.isclass(player):
@@ -55,6 +56,6 @@ class UserSource:
         """Its name and options. `agent_digest` covers its code."""
         return f"{Path(self.source).name}:{self.name} {dict(self.options)}"
 
-    def build(self, game: Any, stop: StopFlag) -> Agent:
+    def build(self, game: Game, stop: StopFlag) -> Agent:
         player = load_name(self.source, self.name)
         return UserObject(player, literal_options(self.options)).build(game, stop)

@@ -63,7 +63,7 @@ class Folder:
             yield log
 
 
-def starts(game: Game, positions: str | Path | Sequence[Any] | None) -> Sequence[Any]:
+def starts(game: Game, positions: str | Path | Sequence[object] | None) -> Sequence[Any]:
     if positions is None:
         return [game.start()]
     if isinstance(positions, str | Path):
@@ -74,7 +74,7 @@ def starts(game: Game, positions: str | Path | Sequence[Any] | None) -> Sequence
     return [load_state(sized_game, position) for position in positions]
 
 
-def entrants(game: Game, agents: Sequence[Any]) -> list[Entrant]:
+def entrants(game: Game, agents: Sequence[object]) -> list[Entrant]:
     """The agents, with a number added to a label that is taken."""
     found: dict[str, Entrant] = {}
     for agent in agents:

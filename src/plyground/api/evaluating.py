@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
-from typing import Any
 
 from plyground.agents.agent import Entrant
 from plyground.agents.identity import frozen_files
@@ -26,13 +25,13 @@ MAX_MOVES = 10**8
 
 
 def evaluate(
-    game: str | Game,
-    *agents: Any,
+    game: object,
+    *agents: object,
     games: int = USUAL_GAMES,
     seed: int = 0,
     jobs: int | None = None,
     max_moves: int = USUAL_MAX_MOVES,
-    positions: str | Path | Sequence[Any] | None = None,
+    positions: str | Path | Sequence[object] | None = None,
     out: str | Path | None = None,
     resume: bool = False,
     overwrite: bool = False,
@@ -40,7 +39,7 @@ def evaluate(
     progress: Callable[[int, int], None] | None = None,
     watch: Callable[[str, int, SoloState], None] | None = None,
     scoring_games: bool = False,
-    cluster: Any = None,
+    cluster: object = None,
     watch_sampled: bool = False,
 ) -> Evaluation:
     """Let each agent play the same games, and compare their scores.

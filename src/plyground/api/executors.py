@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
 
 from plyground.agents.users import UserObject
 from plyground.arena.workers import Workers
@@ -20,7 +19,7 @@ _TASKS_A_THREAD = 2  # One to work on, and one on its way.
 class Booking:
     """The arguments `jobs`, `executor` and `cluster`, checked."""
 
-    def __init__(self, jobs: int | None, executor: Executor | None, cluster: Any) -> None:
+    def __init__(self, jobs: int | None, executor: Executor | None, cluster: object) -> None:
         if executor and cluster is not None:
             raise SpecError("Give an executor or a cluster, and not both.")
         if isinstance(cluster, str) and not (cluster := cluster.strip()):
@@ -35,7 +34,7 @@ class Booking:
         self.elsewhere = bool(executor) or cluster is not None
 
     @contextmanager
-    def opened(self, stop: StopFlag, cast: Sequence[Any] = ()) -> Iterator[Workers]:
+    def opened(self, stop: StopFlag, cast: Sequence[object] = ()) -> Iterator[Workers]:
         """`cast` is the game and the recipes, which have been built here."""
         if self._cluster is None:
             yield self._local
@@ -52,7 +51,7 @@ class Booking:
             yield Workers(self._jobs or min(_TASKS_A_THREAD * cluster.threads, MAX_JOBS), cluster)
 
 
-def _files(cast: Sequence[Any]) -> dict[str, list[Path]]:
+def _files(cast: Sequence[object]) -> dict[str, list[Path]]:
     """A built-in recipe may name a `model`. A user's game, agent or value has a `source`."""
     files = {}
     for member in cast:

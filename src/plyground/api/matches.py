@@ -35,13 +35,13 @@ _USUAL_SPRT = Sprt(elo0=0, elo1=20, error_rate=0.05)
 
 
 def match(
-    game: Any,
-    *agents: Any,
+    game: object,
+    *agents: object,
     games: int | None = None,
     seed: int = 0,
     jobs: int | None = None,
     openings: int | None = None,
-    positions: str | Path | Sequence[Any] | None = None,
+    positions: str | Path | Sequence[object] | None = None,
     max_moves: int = USUAL_MAX_MOVES,
     move_limit: float | None = None,
     sprt: bool = False,
@@ -53,7 +53,7 @@ def match(
     overwrite: bool = False,
     executor: Executor | None = None,
     progress: Callable[[int, int], None] | None = None,
-    cluster: Any = None,
+    cluster: object = None,
 ) -> Match:
     """Let each two agents play `games`, in pairs that share an opening and swap colours.
 
@@ -110,7 +110,7 @@ def _try_out(
 
     Returns the settings that identify them, and the labels of those that draw lots.
     """
-    digests, lots = {}, set()
+    digests, lots = dict[str, str](), set[str]()
     for entrant in entrants:
         agent = entrant.recipe.build(start.game, stop)
         digests |= folder.agent_digests(entrant, agent)

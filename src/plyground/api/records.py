@@ -24,7 +24,7 @@ def load_records(run: str | Path) -> Iterator[Any]:
     return (record for record, _ in _READERS[kind](folder.Log(Path(run) / folder.LOG)))
 
 
-def replay(record: Record | MatchRecord, game: Any = None) -> Iterator[Any]:
+def replay(record: Record | MatchRecord, game: object = None) -> Iterator[Any]:
     """Each state of a recorded game in which a move was made, and the last one.
 
     A record never loads code, so a user's own `game` must be given.

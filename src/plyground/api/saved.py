@@ -171,7 +171,9 @@ def saved_game_of(record: records.Record | MatchRecord) -> SavedGame:
     if isinstance(record, MatchRecord):
         score, players, opening = 0, list(record.players), record.opening
     else:
-        score, players, opening = record.start_score, [record.agent], 0
+        # Without tiles a score may be any number, and the text of the position holds it.
+        score = int(record.start_score) if record.top_tile else 0
+        players, opening = [record.agent], 0
     return SavedGame(
         record.game,
         record.start,

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 _Member = TypeVar("_Member")
 
 
-class _Entry(NamedTuple):
+class _Held(NamedTuple):
     member: Any
     close: Callable[[Any], None] | None
 
@@ -19,7 +19,7 @@ class Roster:
     """Members by name. They belong to an `owner`, which is the id of a run or of an arena."""
 
     def __init__(self) -> None:
-        self._entries: dict[tuple[str, int], dict[str, _Entry]] = {}  # By owner and thread.
+        self._entries: dict[tuple[str, int], dict[str, _Held]] = {}  # By owner and thread.
 
     def kept(
         self,
@@ -35,7 +35,7 @@ class Roster:
                 _close(self._entries.pop((other, thread), {}))
         entries = self._entries.setdefault((owner, thread), {})
         if name not in entries:
-            entries[name] = _Entry(make(), close)
+            entries[name] = _Held(make(), close)
         member: _Member = entries[name].member
         return member
 
@@ -54,7 +54,7 @@ class Roster:
 AGENTS, HOSTS = Roster(), Roster()
 
 
-def _close(entries: dict[str, _Entry]) -> None:
+def _close(entries: dict[str, _Held]) -> None:
     for member, close in list(entries.values()):
         if close:
             close(member)

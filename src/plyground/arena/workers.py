@@ -8,9 +8,8 @@ process of its own.
 import pickle
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -21,7 +20,6 @@ from plyground.arena.roster import AGENTS, HOSTS
 from plyground.core.errors import AgentError, PlygroundError
 from plyground.core.processes import packed
 from plyground.core.snapshot import Snapshot, import_from_snapshots
-from plyground.core.threads import StopFlag
 
 _Games = TypeVar("_Games")
 
@@ -117,13 +115,3 @@ def check_sendable(entrant: Entrant) -> None:
         raise AgentError(
             f"{entrant.label} holds something that cannot be sent to a worker process."
         ) from None
-
-
-@contextmanager
-def thread_pool(jobs: int, stop: StopFlag) -> Iterator[Executor]:
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        yield pool
-    finally:
-        stop.set()
-        pool.shutdown(wait=False, cancel_futures=True)

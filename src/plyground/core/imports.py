@@ -65,7 +65,7 @@ def _imported_by(path: Path, beside: Path | None) -> Iterator[Path]:
 
 
 def _files_under(folder: Path, name: str) -> list[Path]:
-    files = []
+    files: list[Path] = []
     for part in name.split("."):
         files += filter(Path.is_file, (folder / f"{part}.py", folder / part / "__init__.py"))
         folder /= part

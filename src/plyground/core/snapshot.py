@@ -78,7 +78,7 @@ class _Finder:
             return None
         for finder in sys.meta_path:
             if finder is not self and (spec := finder.find_spec(name, path, target)):
-                if spec.origin in sources:
+                if spec.origin and spec.origin in sources:
                     spec.loader = _Loader(name, spec.origin)
                 return spec
         return None

@@ -77,7 +77,7 @@ def published_plots(study: plyground.Study, records: Sequence[plyground.Record])
     for panel, agent in enumerate(("random", "forest")):
         own = [record for record in records if record.agent == agent]
         lengths[panel].hist([record.moves for record in own], bins, log=True)
-        counts = collections.Counter(record.top_tile for record in own)
+        counts = collections.Counter(record.top_tile or 0 for record in own)
         tops[panel].bar([str(tile) for tile in sorted(counts)], [counts[t] for t in sorted(counts)])
         groups = [[record for record in own if record.top_tile == tile] for tile in TILES]
         by_top[panel].boxplot([[r.moves for r in group] for group in groups], tick_labels=labels)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import cast
 
 from plyground.agents.playing import Ending
 from plyground.arena.records import Count, RecordFormat, Score, Seconds, Text, Tile
@@ -30,8 +31,8 @@ class Record:
 
 
 def replay_record(record: Record, game: Game) -> Iterator[SoloState]:
-    state = game.start() if record.start is None else game.parse(record.start)
-    state = state.with_score(record.start_score)
+    start = game.start() if record.start is None else game.parse(record.start)
+    state = cast(SoloState, start).with_score(int(record.start_score))
     for step in filter(None, record.steps.split(STEP_SEPARATOR)):
         if not state.awaits_chance:
             yield state

@@ -12,7 +12,8 @@ from plyground.core.errors import AgentError, GameError
 from plyground.core.threads import StopFlag
 from plyground.rules.game import Game, State
 
-_Argument, _Answer = TypeVar("_Argument"), TypeVar("_Answer")
+_Argument = TypeVar("_Argument")
+_Answer = TypeVar("_Answer")
 Offence = Literal["illegal", "crashed", "overtime"]
 _GRACE_SECONDS = 0.25  # For the messages to and fro. The agent's own clock decides a close call.
 _RESET_SECONDS = 10.0

@@ -14,7 +14,7 @@ A cell holds a *rank*: 0 when empty, k for the tile 2**k. Cells are numbered row
 top left.
 """
 
-from plyground.games.g2048.best.agent import Best, Record
+from plyground.games.g2048.best.agent import Best, BestWithWholeTables
 from plyground.games.g2048.classics.baselines import Greedy, Random
 from plyground.games.g2048.classics.chain.agent import Chain
 from plyground.games.g2048.classics.evolve.agent import Evolved
@@ -49,7 +49,7 @@ GAME.declaration = Declaration(
     read_outcome=State2048.read_outcome,
     agents={
         "best": Best,
-        "record": Record,
+        "record": BestWithWholeTables,
         "ntuple": NTuple,
         "expectimax": Expectimax,
         "minimax": Minimax,

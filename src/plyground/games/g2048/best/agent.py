@@ -59,7 +59,7 @@ class Best(BuiltinRecipe):
 
 
 @dataclass(frozen=True)
-class Record(Best):
+class BestWithWholeTables(Best):
     """best with whole endgame tables and more search, on 4x4. It first builds 1.7 GB of them."""
 
     READY: ClassVar = False
