@@ -79,7 +79,8 @@ def network_search(name: str) -> None:
     game = plyground.load_game(name)
     network = load_network(game.declaration.agents["best"].SHIPPED, game)
     guide = new_guide(network, game.declaration.network.pruning)
-    search, state = SelectiveDeepening(game, guide, Limits(seconds=0.1), StopFlag()), game.start()
+    search = SelectiveDeepening(guide, Limits(seconds=0.1), StopFlag(), True, game.most_moves)
+    state = game.start()
     search.prepare(state)
     nodes, seconds, depths = 0, 0.0, []
     while not state.over:

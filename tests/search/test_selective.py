@@ -27,7 +27,7 @@ def shipped_network(name):
 def selective(game, limits, **changes):
     pruning = load_game(game).declaration.network.pruning
     guide = new_guide(shipped_network(game), pruning._replace(**changes))
-    return SelectiveDeepening(load_game(game), guide, limits, StopFlag())
+    return SelectiveDeepening(guide, limits, StopFlag(), True, load_game(game).most_moves)
 
 
 def test_without_its_guesses_it_gives_the_scores_of_alphabeta():

@@ -1,10 +1,8 @@
 """States as arrays and moves as numbers, for learners. Trained policies rely on these for good."""
 
-import enum
-import numbers
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,9 +14,9 @@ from plyground.core.errors import GameError, IllegalMoveError, excerpt
 from plyground.core.seeding import Stream
 from plyground.rules.chance import ChanceState
 from plyground.rules.game import settle
+from plyground.rules.inputs.flattening import numbers_in
 from plyground.rules.sequential import SequentialState
 from plyground.rules.two_player import USUAL_MAX_MOVES
-from plyground.rules.user.text import fields_of
 
 _SURVEYED = 5000  # Positions of a user's game.
 _FLOATS = float(np.finfo(np.float32).min), float(np.finfo(np.float32).max)
@@ -134,7 +132,7 @@ class _Fields(Encoding):
         return known | dict(enumerate(unknown, self._known))
 
     def _values(self, state: Any, player: int) -> list[float]:
-        return list(_numbers(state.plain_board().observation(player)))
+        return list(numbers_in(state.plain_board().observation(player)))
 
 
 def _survey(game: Any) -> tuple[list[Any], bool]:
@@ -163,22 +161,3 @@ def _following(state: SequentialState) -> Iterator[SequentialState]:
     if isinstance(state, ChanceState) and state.awaits_chance:
         return (state.resolve(outcome) for outcome, _ in state.outcomes())
     return map(state.play, state.legal_moves)
-
-
-def _numbers(value: Any) -> Iterator[float]:
-    if isinstance(value, enum.Enum):
-        yield list(type(value)).index(value)
-    elif isinstance(value, np.ndarray | np.generic):
-        yield from _numbers(value.tolist())
-    elif isinstance(value, numbers.Real | None):
-        yield float(value or 0)
-    elif isinstance(value, str):
-        yield from map(ord, value)
-    elif isinstance(value, set | frozenset):
-        yield from _numbers(sorted(list(_numbers(item)) for item in value))
-    elif isinstance(value, Sequence):
-        yield from (number for item in value for number in _numbers(item))
-    elif isinstance(value, Mapping):
-        yield from _numbers(sorted(list(_numbers(item)) for item in value.items()))
-    else:
-        yield from _numbers(list(fields_of(value).values()))

@@ -6,7 +6,7 @@ A step is a move or an outcome of chance, and OpenSpiel calls either an action.
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -17,6 +17,7 @@ from plyground.core.seeding import text_digest
 from plyground.rules.board import MAX_LEGAL_MOVES, MAX_OUTCOMES, Moves
 from plyground.rules.chance import ChanceState
 from plyground.rules.game import RESIGN, STEP_SEPARATOR
+from plyground.rules.plain_board import OBSERVATION, PythonBoard
 from plyground.rules.two_player import TwoPlayerState
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 START = "start"
 
 
-class SpielBoard:
+class SpielBoard(PythonBoard):
     """A `ChanceBoard` that names no step, since a name costs OpenSpiel more than a move does."""
 
     def __init__(self, game: "SpielGame", original: Any) -> None:
@@ -100,6 +101,13 @@ class SpielBoard:
     def restored(self, row: NDArray[Any]) -> "SpielBoard":
         board: SpielBoard = row[0]
         return board
+
+    def parts(self) -> Mapping[str, object]:
+        game = self.game.original
+        if not game.get_type().provides_observation_tensor:
+            raise GameError(f"OpenSpiel has no observation tensor for {self.game}.")
+        values = np.array(self.original.observation_tensor(int(self.mover() < 0)), np.float32)
+        return {OBSERVATION: values.reshape(game.observation_tensor_shape())}
 
     def promise(self, move: int) -> int:
         return 0

@@ -8,6 +8,7 @@ from plyground.core.seeding import Stream, mix
 from plyground.rules.two_player import check_unfinished
 
 SMALL_GAME_SLIPS = (0.9, 0.7, 0.55, 0.4, 0.3, 0.2, 0.1, 0.0)
+SOLO_SLIPS = (0.9, 0.6, 0.35, 0.2, 0.1, 0.04, 0.01, 0.0)  # One slip can end a long game.
 
 
 def level_option() -> int | None:

@@ -45,7 +45,7 @@ class BestSearch(SearchRecipe):
 
         def searcher(limits: Limits, window: float = 0) -> Agent:
             guide = new_guide(network, self.pruning(design))
-            search = SelectiveDeepening(game, guide, limits, stop)
+            search = SelectiveDeepening(guide, limits, stop, True, game.most_moves)
             return SearchAgent(game, search, design.meaning, window)
 
         if self.level:

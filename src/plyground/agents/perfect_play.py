@@ -1,17 +1,12 @@
-"""Exact play: the agent `perfect`, `best` in a small game, and the solver behind `solve`."""
+"""Exact play: the agent `perfect`, and the solver behind `solve`."""
 
-import contextlib
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from plyground.agents.agent import Agent, MoveValue, Preparing
-from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
-from plyground.agents.chance_mcts import ChanceTreeSearch
-from plyground.agents.levels import SMALL_GAME_SLIPS, Slipping, level_option
-from plyground.agents.mcts import TreeSearch
+from plyground.agents.builtin import BuiltinRecipe
 from plyground.agents.search_agent import verdict_text
 from plyground.core.errors import GameError, excerpt
-from plyground.core.options import option
 from plyground.core.seeding import Stream
 from plyground.core.threads import StopFlag
 from plyground.rules.sequential import SequentialGame, SequentialState
@@ -32,22 +27,12 @@ class PerfectPlay(BuiltinRecipe):
         return _PerfectAgent(game, stop, [])
 
 
-@dataclass(frozen=True)
-class BestOfSmallGame(BuiltinRecipe):
-    """perfect if the game has at most 10,000 positions, and otherwise mcts."""
-
-    time: float | None = option(None, "Seconds a move, for mcts.", TIME_LIMITS)
-    level: int | None = level_option()
-
-    def build(self, game: SequentialGame, stop: StopFlag) -> Agent:
-        agent = self._at_full_strength(game, stop)
-        return Slipping(game, agent, SMALL_GAME_SLIPS[self.level - 1]) if self.level else agent
-
-    def _at_full_strength(self, game: SequentialGame, stop: StopFlag) -> Agent:
-        with contextlib.suppress(TooLargeError):
-            return _PerfectAgent(game, stop, [SolvedGame(game.start(), stop, _QUICKLY_SOLVED)])
-        search = TreeSearch if game.is_pure_duel else ChanceTreeSearch
-        return search(time=self.time).build(game, stop)
+def quickly_perfect(game: SequentialGame, stop: StopFlag) -> Agent | None:
+    """A perfect player, if the game is small enough to solve at once."""
+    try:
+        return _PerfectAgent(game, stop, [SolvedGame(game.start(), stop, _QUICKLY_SOLVED)])
+    except TooLargeError:
+        return None
 
 
 class _Result(NamedTuple):

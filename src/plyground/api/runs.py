@@ -12,11 +12,13 @@ from typing import Any
 from plyground.api.contests import MAX_AGENTS, MAX_GAMES
 from plyground.arena.evaluations import results
 from plyground.arena.evaluations import schedule as evaluation
+from plyground.arena.intervals import Interval
 from plyground.arena.matches import results as match_results
 from plyground.arena.matches import schedule as matches
 from plyground.arena.matches.elo import Sprt
 from plyground.core import folder
 from plyground.core.errors import FileError, PlygroundError, printable
+from plyground.learn.strength import ELO, INTERVAL, SCORE
 from plyground.rules.game import game_title
 
 TRAINING, EVALUATION, MATCH = "training", evaluation.KIND, matches.KIND
@@ -24,16 +26,21 @@ BUDGETS = ("games", "moves", "seconds")
 _MOST_POINTS = 500
 # Counters and seeds, which would only draw lines and noise.
 _UNPLOTTED = {*BUDGETS, "generation", "trees", "epochs", "best_seed", "median_seed"}
+_UNPLOTTED |= {"test_games", "test_share"}
 
 
 @dataclass(frozen=True)
 class Curve:
-    """A measure against the budget: the run's games, or its trees, epochs or generations."""
+    """A measure against the budget: the run's games, or its trees, epochs or generations.
+
+    `ci95` has the interval of each point, with None for an open end, if the measure has one.
+    """
 
     measure: str
     against: str
     x: list[float]
     y: list[float]
+    ci95: list[Interval] | None = None
 
 
 class Run:
@@ -97,7 +104,20 @@ class Run:
             for measure in line if against in line else ():
                 if measure not in _UNPLOTTED:
                     points.setdefault(measure, []).append((line[against], line[measure]))
-        return [Curve(measure, against, *_thinned(pairs)) for measure, pairs in points.items()]
+        tested = {measure: self._tests(measure) for measure in (ELO, SCORE) if measure in points}
+        curves = {
+            measure: Curve(measure, against, *_thinned(points[measure])) for measure in points
+        }
+        return [*tested.values(), *(curves[measure] for measure in curves if measure not in tested)]
+
+    def _tests(self, measure: str) -> Curve:
+        with self.reading():
+            lines = [line for line, _ in self.log.entries() if _is_number(line.get(measure))]
+            lines = lines[:: math.ceil(len(lines) / _MOST_POINTS)]
+            ends = (line.get(measure + INTERVAL, (None, None)) for line in lines)
+            intervals = [(low and float(low), high and float(high)) for low, high in ends]
+            x, y = ([float(line[key]) for line in lines] for key in ("games", measure))
+            return Curve(measure, "games", x, y, intervals)
 
     @contextmanager
     def reading(self) -> Iterator[None]:

@@ -1,20 +1,28 @@
 """Training a model."""
 
+import logging
 import math
 from collections.abc import Callable
 from concurrent.futures import Executor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from plyground import catalog
+from plyground.agents.identity import frozen_files
 from plyground.api.executors import Booking
 from plyground.api.lookup import checked_seed, load_game
+from plyground.arena.dispatch import Arena
+from plyground.arena.workers import Workers
+from plyground.catalog.specs import split_spec
 from plyground.core import folder
 from plyground.core.errors import SpecError
 from plyground.core.models import model_path
 from plyground.core.options import check_number
-from plyground.core.threads import StopFlag, interruptible
+from plyground.core.threads import StopFlag, interruptible, worker_count
 from plyground.learn.run import MAX_GAMES, SpreadMethod, Training, TrainingPlan, run_training
+from plyground.learn.strength import StrengthTests
+from plyground.rules.user.game import UserGame
 
 DEFAULT_MINUTES = 10
 MAX_MINUTES = 10**6
@@ -55,9 +63,22 @@ def train(
     if start and model_path(start).resolve() == (Path(out) / folder.MODEL).resolve():
         raise SpecError(f"{name} would replace the model that it starts from. Choose another out.")
 
+    is_best = split_spec(method)[0] == catalog.BEST
+    if is_best and isinstance(rules, UserGame) and not rules.has_kernel_board:
+        logging.getLogger(__name__).info(
+            f"{rules.title} runs as plain Python. To learn some 50 times as fast, "
+            "put @plyground.compiled on the line above its class."
+        )
+
     def work() -> Training:
-        with booking.opened(stop) as venue:
-            plan = TrainingPlan(rules, name, settings, agent, Path(out), seconds, seed, *venue)
+        with (
+            frozen_files([rules]),
+            booking.opened(stop, [rules]) as workers,
+            Arena(Workers(worker_count(None)) if booking.elsewhere else workers, stop) as arena,
+        ):
+            tests = StrengthTests(rules, partial(catalog.find_agent, rules), arena, seed)
+            terms = Path(out), seconds, seed, *workers, tests if is_best else None
+            plan = TrainingPlan(rules, name, settings, agent, *terms)
             with folder.open_run(
                 plan.out, plan.settings, resume=resume, overwrite=overwrite, lines_count=False
             ) as log:

@@ -2,6 +2,7 @@
 
 from plyground.catalog.games import BUILTIN_GAMES, describe_games, find_game, find_recorded_game
 from plyground.catalog.players import (
+    BEST,
     describe_players,
     find_agent,
     find_method,
@@ -10,6 +11,7 @@ from plyground.catalog.players import (
 )
 
 __all__ = [
+    "BEST",
     "BUILTIN_GAMES",
     "describe_games",
     "describe_players",

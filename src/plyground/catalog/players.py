@@ -8,14 +8,16 @@ from plyground.agents.agent import Entrant
 from plyground.agents.alphabeta import AlphaBeta
 from plyground.agents.chance_mcts import ChanceTreeSearch
 from plyground.agents.expectimax import Expectimax, Greedy
+from plyground.agents.general_best import GeneralBest
 from plyground.agents.learned import Classifier, Memory, SelfPlay
 from plyground.agents.mcts import TreeSearch
-from plyground.agents.perfect_play import BestOfSmallGame, PerfectPlay, solve_small_game
+from plyground.agents.perfect_play import PerfectPlay, solve_small_game
 from plyground.agents.random_player import RandomMoves
 from plyground.agents.users import UserObject, UserSource
 from plyground.catalog.specs import look_up, split_spec, user_spec
 from plyground.core.options import read_options
 from plyground.core.user_code import name_of
+from plyground.learn.best.method import LearnBest
 from plyground.learn.classifier import FitClassifier
 from plyground.learn.memory import RememberWins
 from plyground.learn.run import Method
@@ -24,7 +26,8 @@ from plyground.rules.declaration import MethodOffer, Solver
 from plyground.rules.game import Game
 from plyground.rules.sequential import SequentialGame
 
-_AGENTS_OF_A_SMALL_GAME = {"best": BestOfSmallGame, "perfect": PerfectPlay}
+BEST = "best"  # The name of a game's recommended agent, and of the method that trains one.
+_AGENTS_OF_ANY_GAME = {BEST: GeneralBest, "perfect": PerfectPlay}
 _SEARCHES_OF_A_DUEL = {"alphabeta": AlphaBeta, "mcts": TreeSearch}
 _SEARCHES_WITH_CHANCE = {"expectimax": Expectimax, "mcts": ChanceTreeSearch}
 _AGENTS_FOR_ONE = {"greedy": Greedy, "random": RandomMoves}
@@ -54,10 +57,14 @@ def ready_agents(game: Game) -> list[str]:
 
 
 def find_method(game: Game, spec: str) -> tuple[str, Method, str]:
-    """A method's name and settings, and the name of the agent that plays its models."""
+    """A method's name and settings, and the name of the agent that plays its models.
+
+    In a game with a learner of its own, the name of `best` is that learner's.
+    """
     name, options = split_spec(spec)
     settings, agent = look_up("method", name, _methods(game))
-    return name, cast(Method, settings.from_text(name, read_options(options))), agent
+    method = cast(Method, settings.from_text(name, read_options(options)))
+    return (name == BEST and game.declaration.best_method) or name, method, agent
 
 
 def find_solver(game: Game) -> Solver:
@@ -81,7 +88,7 @@ def find_agent(game: Game, spec: object) -> Entrant:
 
 
 def _agents(game: Game) -> dict[str, Any]:
-    agents: dict[str, Any] = dict(game.declaration.agents or _AGENTS_OF_A_SMALL_GAME)
+    agents: dict[str, Any] = dict(game.declaration.agents or _AGENTS_OF_ANY_GAME)
     if game.declaration.openspiel or isinstance(game, SpielGame):
         agents["openspiel"] = SpielBot
     if not isinstance(game, SequentialGame):
@@ -91,4 +98,6 @@ def _agents(game: Game) -> dict[str, Any]:
 
 
 def _methods(game: Game) -> dict[str, MethodOffer]:
-    return dict(game.declaration.methods) | ({} if game.is_solo else _METHODS_FOR_TWO)
+    own, named = dict(game.declaration.methods), game.declaration.best_method
+    best = MethodOffer(own[named].settings if named else LearnBest, BEST)
+    return {BEST: best} | own | ({} if game.is_solo else _METHODS_FOR_TWO)

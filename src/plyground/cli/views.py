@@ -72,7 +72,9 @@ def training_view(training: "Training", game: str, solo: bool) -> View:
         f"Trained {training.games:,} games and {training.moves:,} moves{resumed}, "
         f"at {training.moves_per_second:,.0f} moves a second."
     ]
-    if training.measures:
+    if training.verdict:
+        lines.append(training.verdict)
+    elif training.measures:
         lines.append(f"At the end: {headline(training.measures)}.")
     if training.model.exists():
         verb, rival = ("eval", []) if solo else ("match", ["random"])
@@ -86,7 +88,11 @@ def _joined(words: Sequence[str]) -> str:
 
 
 def headline(measures: Mapping[str, Any]) -> str:
-    """The first few numbers of a line of the learning curve."""
+    """The strength that a line of the learning curve gives, or else its first few numbers."""
+    from plyground.learn.strength import strength_text
+
+    if strength := strength_text(measures):
+        return strength
     numbers = [(key, value) for key, value in measures.items() if isinstance(value, int | float)]
     return ", ".join(
         f"{key.replace('_', ' ')} {value:,}" for key, value in numbers[:_HEADLINE_MEASURES]

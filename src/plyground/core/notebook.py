@@ -36,8 +36,9 @@ def flat(fields: Mapping[str, Any]) -> dict[str, Any]:
     """The fields that fit a cell each, with `ci95` as `low` and `high`."""
     row = {}
     for key, value in fields.items():
-        if key == "ci95":
-            row["low"], row["high"] = value
+        if key.endswith("ci95"):
+            name = key.removesuffix("ci95")
+            row[f"{name}low"], row[f"{name}high"] = value
         elif isinstance(value, str | int | float | None):
             row[key] = value
     return row

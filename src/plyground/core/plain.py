@@ -6,6 +6,7 @@ one would break when its module was gone.
 
 import functools
 import inspect
+import sys
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -13,6 +14,8 @@ from numpy.typing import NDArray
 
 from plyground.core.clock import plainly_late
 from plyground.core.seeding import FIRST_MULTIPLIER, INCREMENT, MASK, SECOND_MULTIPLIER
+
+_SEARCHES = "plyground.search."
 
 
 def _draw(streams: Any, which: int) -> int:
@@ -27,7 +30,9 @@ def _draw(streams: Any, which: int) -> int:
 _PLAIN_TWINS = {
     "is_set": lambda flag: flag.item(0) != 0,
     "is_late": plainly_late,
+    "prefetch": lambda array, place: None,
     "draw": _draw,
+    "fraction": lambda bits: (bits & 0xFFFF_FFFF) * 2.0**-32,
     "below": lambda bits, count: (bits >> 32) * int(count) >> 32,
 }
 
@@ -52,10 +57,14 @@ class ScratchRows(dict[Any, Any]):
 
 @functools.cache
 def plain(module: ModuleType) -> Any:
-    """The module's functions, uncompiled and calling only each other."""
+    """The module's functions, uncompiled and calling only each other and the plain searches."""
     names = vars(module) | _PLAIN_TWINS
     for name, value in vars(module).items():
         function = getattr(value, "py_func", value)
-        if inspect.isfunction(function) and function.__module__ == module.__name__:
+        if not inspect.isfunction(function):
+            continue
+        if function.__module__ == module.__name__:
             names[name] = FunctionType(function.__code__, names, name, function.__defaults__)
+        elif function.__module__.startswith(_SEARCHES):
+            names[name] = getattr(plain(sys.modules[function.__module__]), function.__name__)
     return SimpleNamespace(**names)

@@ -14,19 +14,13 @@ from plyground.core.threads import StopFlag
 from plyground.rules.board import CALM, TacticalBoard
 from plyground.rules.two_player import BuiltinGame
 from plyground.search.alphabeta import (
-    ABORTED,
-    AGE,
     GAME,
-    MAX_DEPTH,
     NO_MOVE,
-    NODE_LIMIT,
-    NODES,
-    PROVEN,
     Search,
     new_search,
 )
 from plyground.search.nnue import Nnue, design_of
-from plyground.search.selective import Guide, new_guide, search_root
+from plyground.search.selective import Guide, choose_move, new_guide
 
 _TABLE_BITS = 14
 _OPENING_MOVES = (2, 9)  # A game begins with so many random moves.
@@ -154,25 +148,6 @@ def _label(notes: NDArray[np.float64], last: float, labels: NDArray[np.float32])
         last = labels[place] = share * (1 - last) + (1 - share) * own
 
 
-@kernel
-def _choose(search: Search, guide: Guide, nodes: int, board: TacticalBoard) -> float:
-    """Deepen until `nodes` are spent, and leave the best move first. Returns its score."""
-    moves, scores, counts = search.moves[0], search.ranks[0], search.counts
-    count = board.fill_moves(moves)
-    counts[AGE] += 1
-    counts[NODES], counts[NODE_LIMIT], counts[ABORTED] = 0, 2**62, 0
-    for depth in range(1, MAX_DEPTH):
-        search_root(search, guide, board, count, depth, float(np.float64(0)))
-        for number in range(1, count):
-            while number and scores[number] > scores[number - 1]:
-                moves[number], moves[number - 1] = moves[number - 1], moves[number]
-                scores[number], scores[number - 1] = scores[number - 1], scores[number]
-                number -= 1
-        if counts[ABORTED] or counts[NODES] >= nodes or abs(scores[0]) >= PROVEN:
-            break
-    return float(scores[0])
-
-
 @inlined
 def _random_move(board: TacticalBoard, streams: NDArray[np.uint64]) -> int:
     return board.nth_move(below(draw(streams, 0), board.move_count()))
@@ -202,7 +177,7 @@ def _play_itself(
     board, opened = _opening(board, streams)
     count = 0
     while opened + count < plies and not board.is_over():
-        score = _choose(search, guide, nodes, board)
+        score = choose_move(search, guide, nodes, board)
         searched = fraction(draw(streams, 0)) >= _RANDOM_SHARE or board.urgency() != CALM
         move = int(search.moves[0, 0]) if searched else _random_move(board, streams)
         board = _note(guide.value, board, score, searched, move, record, count)
@@ -223,6 +198,6 @@ def _contest(
     board, _ = _opening(board, streams)
     while not board.is_over():
         turn = int(board.mover() != side)
-        _choose(searches[turn], guides[turn], nodes, board)
+        choose_move(searches[turn], guides[turn], nodes, board)
         board = board.after(searches[turn].moves[0, 0])
     return int(board.result() * side)

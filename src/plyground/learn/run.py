@@ -5,6 +5,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
@@ -15,6 +16,7 @@ from plyground.core.models import Arrays, load_arrays, save_arrays
 from plyground.core.notebook import Tabular, flat
 from plyground.core.threads import StopFlag
 from plyground.learn.parallel_games import ParallelGames
+from plyground.learn.strength import StrengthTests, quoted, verdict
 from plyground.rules.game import Game, game_title
 
 MAX_GAMES = 10**15
@@ -22,6 +24,8 @@ ROUND_SECONDS = 2.0
 # Checkpoints come sooner at first, when they are small and a crash would otherwise keep nothing.
 FIRST_CHECKPOINT_SECONDS = 4.0
 CHECKPOINT_SECONDS = 50.0
+_TEST_SECONDS = 2.0  # Of a test of strength. The last may take a fiftieth of the run instead.
+_LAST_TEST_SHARE, _LONGEST_TEST_SECONDS = 0.02, 30.0
 _KIND = "checkpoint"
 _Game = TypeVar("_Game", bound=Game)
 _Method = TypeVar("_Method")
@@ -99,6 +103,7 @@ class Training(Tabular):
 
     `moves_per_second` is of this sitting, for all workers together, with checkpoints included.
     `measures` is the latest line of the learning curve. `agent` is a spec that plays the model.
+    A run of `best` has its latest test of strength among the `measures`, and ends with a `verdict`.
     """
 
     model: Path
@@ -110,6 +115,7 @@ class Training(Tabular):
     fraction_done: float = 0.0
     measures: Mapping[str, Any] = dataclasses.field(default_factory=dict)
     agent: str = ""
+    verdict: str = ""
 
     def curve(self) -> list[dict[str, Any]]:
         """The lines of the run's log, as they are now."""
@@ -130,6 +136,7 @@ class TrainingPlan:
     seed: int
     jobs: int
     executor: Executor | None = None
+    tests: StrengthTests | None = None
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -150,19 +157,34 @@ def run_training(
     plan: TrainingPlan, log: folder.RunLog, stop: StopFlag, progress: Callable[[Training], None]
 ) -> Training:
     """Train until the time or the method's budget runs out or `stop` is set, then save."""
-    if isinstance(plan.method, SpreadMethod):
-        workers = ParallelGames(plan.jobs, plan.executor, stop)
-        trainer = plan.method.trainer_with(plan.game, plan.seed, workers)
-    else:
-        trainer = plan.method.trainer(plan.game, plan.seed, plan.jobs, stop)
-    where = str(plan.out)
-    agent = f'{plan.agent}:model="{where}"' if "," in where else f"{plan.agent}:model={where}"
+    with closing(ParallelGames(plan.jobs, plan.executor, stop)) as workers:
+        if isinstance(plan.method, SpreadMethod):
+            trainer = plan.method.trainer_with(plan.game, plan.seed, workers)
+        else:
+            trainer = plan.method.trainer(plan.game, plan.seed, plan.jobs, stop)
+        return _train(plan, trainer, log, stop, progress)
+
+
+def _train(
+    plan: TrainingPlan,
+    trainer: Trainer,
+    log: folder.RunLog,
+    stop: StopFlag,
+    progress: Callable[[Training], None],
+) -> Training:
+    agent = f"{plan.agent}:model={quoted(plan.out)}"
     first = now = dataclasses.replace(_restore(plan, trainer, log), agent=agent)
+    strength: dict[str, Any] = {}
+    if plan.tests and not now.games:
+        now = _save(plan, trainer, log, now)
+        strength = _tested(plan.tests, log, now, _TEST_SECONDS)
     began, elapsed, next_checkpoint = time.perf_counter(), 0.0, FIRST_CHECKPOINT_SECONDS
     while trainer.fraction_done < 1 and elapsed < plan.seconds and not stop:
         if elapsed >= next_checkpoint:
             now = _save(plan, trainer, log, now)
             next_checkpoint = elapsed + min(elapsed, CHECKPOINT_SECONDS)
+            if plan.tests and plan.tests.is_due:
+                strength = _tested(plan.tests, log, now, _TEST_SECONDS)
         try:
             rounds = trainer.train(min(ROUND_SECONDS, plan.seconds - elapsed))
         except LimitError:
@@ -177,12 +199,29 @@ def run_training(
                 seconds=first.seconds + elapsed,
                 moves_per_second=(now.moves + done.moves - first.moves) / elapsed,
                 fraction_done=min(1, max(elapsed / plan.seconds, trainer.fraction_done)),
-                measures=done.measures,
+                measures=strength | done.measures,
             )
             log.append([_budget(now) | done.measures])
             progress(now)
         elapsed = time.perf_counter() - began
-    return _save(plan, trainer, log, now)
+    now = _save(plan, trainer, log, now)
+    if plan.tests is None or stop:
+        return now
+    seconds = min(max(_LAST_TEST_SHARE * now.seconds, _TEST_SECONDS), _LONGEST_TEST_SECONDS)
+    if not (strength := _tested(plan.tests, log, now, seconds)):
+        return now
+    untrained = next((line for line, _ in log.entries() if not line.get("games")), {})
+    measures = {**now.measures, **strength}
+    return dataclasses.replace(now, measures=measures, verdict=verdict(untrained, strength))
+
+
+def _tested(
+    tests: StrengthTests, log: folder.RunLog, now: Training, seconds: float
+) -> dict[str, Any]:
+    """Test the model that was just saved, and give the result a line of the log."""
+    strength = tests.test(now.model, now.games, now.moves, seconds) if now.model.exists() else {}
+    log.append([_budget(now) | strength] if strength else [])
+    return strength
 
 
 def _budget(training: Training) -> dict[str, Any]:

@@ -140,7 +140,12 @@ def learning_curves(runs: Mapping[str, Sequence[Curve]], paper: Paper, remark: s
     for (label, curves), style in zip(runs.items(), series_styles(), strict=False):
         for curve in curves:
             axes, every = panels[curve.measure, curve.against], max(len(curve.x) // 8, 1)
-            canvas.series[label] = axes.plot(curve.x, curve.y, markevery=every, **style)[0]
+            canvas.series[label] = line = axes.plot(curve.x, curve.y, markevery=every, **style)[0]
+            if curve.ci95:  # An open end leaves a gap in the band.
+                low, high = np.array(curve.ci95, float).T
+                axes.fill_between(
+                    curve.x, low, high, color=line.get_color(), alpha=0.2, linewidth=0
+                )
     for axes in canvas.panels:
         if not np.any(axes.dataLim.intervaly):  # Or a count that stays 0 gets ticks below 0.
             axes.set_ylim(-0.05, 1)

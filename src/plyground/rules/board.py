@@ -47,7 +47,7 @@ class Board(Protocol):
 
 
 class TacticalBoard(Board, Protocol):
-    """What the selective search also needs. Its turns alternate, since a pass is a move."""
+    """What the selective search also needs."""
 
     def urgency(self) -> int:
         """`CAN_WIN` in one move, `THREATENED` with such a win, or `CALM` if neither is known."""

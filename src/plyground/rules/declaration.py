@@ -56,10 +56,12 @@ class Declaration:
 
     agents: Mapping[str, type[Settings]] = field(default_factory=dict)
     methods: Mapping[str, MethodOffer] = field(default_factory=dict)
+    best_method: str | None = None  # The one of those that `best` means, if not the general one.
     solver: Solver | None = None  # The exact value for the side to move, and a best move.
     heuristic: Measure | None = None
     network: NetworkDesign | None = None
     symmetries: Symmetries | None = None
+    board_symmetries: object = None  # What a user's class names as its `symmetries`, unchecked.
     file_formats: Sequence[FileFormat] = ()  # Of played games, beside transcripts and PGN.
     fen: Callable[[Any], str] = str  # A state as the FEN tag of PGN holds it.
     score_unit: str = ""  # What a state's `score` and a winning margin count, in the plural.

@@ -1,16 +1,31 @@
 """Any state as a board, for the plain copy of a search."""
 
 import functools
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plyground.core.seeding import text_digest
-from plyground.rules.board import Moves
+from plyground.rules.board import CALM, Moves
+
+OBSERVATION = "observation()"  # No field can have this name.
 
 
-class PlainBoard:
+class PythonBoard(ABC):
+    """What all boards for the plain searches share. They know nothing of threats."""
+
+    def urgency(self) -> int:
+        return CALM
+
+    @abstractmethod
+    def parts(self) -> Mapping[str, object]:
+        """What a network is shown, by name: the fields, or else the mover's `OBSERVATION`."""
+
+
+class PlainBoard(PythonBoard):
     """A `ChanceBoard` over any state. A move is a place in `state.legal_moves`."""
 
     def __init__(self, state: Any) -> None:
@@ -62,6 +77,10 @@ class PlainBoard:
     def restored(self, row: NDArray[Any]) -> "PlainBoard":
         board: PlainBoard = row[0]
         return board
+
+    def parts(self) -> Mapping[str, object]:
+        state = self.state
+        return {OBSERVATION: state.game.declaration.observe(state, state.to_move or 1)}
 
     def promise(self, move: int) -> int:
         return 0

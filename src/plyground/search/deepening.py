@@ -1,7 +1,9 @@
 """Iterative deepening: alpha-beta a ply deeper each time, until a limit or a proof."""
 
+import functools
 import math
-from typing import Any, NamedTuple
+from types import ModuleType
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -42,6 +44,8 @@ class Findings(NamedTuple):
 class Deepening:
     """A search and its table, for one thread. Unless `compiled`, it runs as plain Python."""
 
+    _kernels: ClassVar[ModuleType] = alphabeta
+
     def __init__(
         self,
         value: Any,
@@ -51,7 +55,8 @@ class Deepening:
         most_moves: int = MAX_LEGAL_MOVES,
     ) -> None:
         self._value, self._limits, self._compiled = value, limits, compiled
-        self._root: Any = alphabeta.search_root if compiled else _search_plainly
+        plainly = functools.partial(_search_plainly, self._kernels)
+        self._root: Any = self._kernels.search_root if compiled else plainly
         self._timeout = Timer()
         bits = _SMALL_TABLE_BITS if limits.depth <= _SMALL_DEPTH else _TABLE_BITS
         self._search = alphabeta.new_search(bits, stop.array, self._timeout.array, most_moves)
@@ -118,19 +123,17 @@ class Deepening:
 class SelectiveDeepening(Deepening):
     """The selective search in place of plain alpha-beta."""
 
-    def __init__(self, game: Any, guide: selective.Guide, limits: Limits, stop: StopFlag) -> None:
-        super().__init__(guide, limits, stop, True, game.most_moves)
-        self._root = selective.search_root
+    _kernels = selective
 
     def forget(self) -> None:
         super().forget()
         self._value.killers[:] = alphabeta.NO_MOVE
 
 
-def _search_plainly(search: Any, *terms: Any) -> int:
+def _search_plainly(kernels: ModuleType, search: Any, *terms: Any) -> int:
     rows = {"moves": ScratchRows(search.moves), "ranks": ScratchRows(search.ranks)}
     quicker = search._replace(counts=memoryview(search.counts), **rows)
-    return int(plain(alphabeta).search_root(quicker, *terms))
+    return int(plain(kernels).search_root(quicker, *terms))
 
 
 def plies_to_end(score: float) -> int | None:

@@ -5,6 +5,8 @@ value at its depth. A proven win or loss is still true, since no move is passed 
 were tried lose, but it may not be the fastest.
 
 It has no history heuristic, null move or razoring, since none gained clearly in matches.
+
+This module is loaded a second time as plain Python, so it may use nothing that only kernels can.
 """
 
 from typing import Any, NamedTuple
@@ -18,11 +20,13 @@ from plyground.rules.board import CALM, CAN_WIN, THREATENED, Moves, TacticalBoar
 from plyground.rules.values import BoardValue, Pruning
 from plyground.search.alphabeta import (
     ABORTED,
+    AGE,
     AT_LEAST,
     AT_MOST,
     GUESSES,
     MAX_DEPTH,
     NO_MOVE,
+    NODE_LIMIT,
     NODES,
     PROVEN,
     UNBOUNDED,
@@ -63,17 +67,18 @@ def search_root(
     search: Search, guide: Guide, board: TacticalBoard, count: int, depth: int, window: float
 ) -> int:
     """As `alphabeta.search_root`."""
-    alpha, ply, below = -UNBOUNDED, int(np.int64(1)), depth - 1
+    alpha, ply, below, side = -UNBOUNDED, int(np.int64(1)), depth - 1, int(board.mover())
     for number in range(count):
         child, score = board.after(search.moves[0, number]), UNBOUNDED
         if alpha > -UNBOUNDED:
+            low = -alpha - _HAIR
             less = min(int(_ROOT_REDUCTION * _LOGS[depth] * _LOGS[number]), below - 1)
             if less > 0 and guide.pruning.reduction:
-                score = -_search(search, guide, child, below - less, ply, -alpha - _HAIR, -alpha)
+                score = -_search(search, guide, child, side, below - less, ply, low, -alpha)
             if score > alpha and guide.pruning.scouting:
-                score = -_search(search, guide, child, below, ply, -alpha - _HAIR, -alpha)
+                score = -_search(search, guide, child, side, below, ply, low, -alpha)
         if score > alpha:
-            score = -_search(search, guide, child, below, ply, -UNBOUNDED, -alpha)
+            score = -_search(search, guide, child, side, below, ply, -UNBOUNDED, -alpha)
         if search.counts[ABORTED]:
             return number
         search.ranks[0, number] = score
@@ -84,15 +89,39 @@ def search_root(
 
 
 @kernel
+def choose_move(search: Search, guide: Guide, nodes: int, board: TacticalBoard) -> float:
+    """Deepen until `nodes` are spent, and leave the best move first. Returns its score."""
+    moves, scores, counts = search.moves[0], search.ranks[0], search.counts
+    count = board.fill_moves(moves)
+    counts[AGE] += 1
+    counts[NODES], counts[NODE_LIMIT], counts[ABORTED] = 0, 2**62, 0
+    for depth in range(1, MAX_DEPTH):
+        search_root(search, guide, board, count, depth, float(np.float64(0)))
+        for number in range(1, count):
+            while number and scores[number] > scores[number - 1]:
+                moves[number], moves[number - 1] = moves[number - 1], moves[number]
+                scores[number], scores[number - 1] = scores[number - 1], scores[number]
+                number -= 1
+        if counts[ABORTED] or counts[NODES] >= nodes or abs(scores[0]) >= PROVEN:
+            break
+    return float(scores[0])
+
+
+@kernel
 def _search(
     search: Search,
     guide: Guide,
     board: TacticalBoard,
+    last: int,
     depth: int,
     ply: int,
     alpha: float,
     beta: float,
 ) -> float:
+    """The window and the score are for the rival of `last`, the side that moved to this board."""
+    side = -last
+    if board.mover() != side:  # A second turn in a row.
+        return -_search(search, guide, board, side, depth, ply, -beta, -alpha)
     counts, value, pruning = search.counts, guide.value, guide.pruning
     counts[NODES] += 1
     urgency = board.urgency()
@@ -133,7 +162,7 @@ def _search(
         move, lag = moves[number], 0.0
         if number >= ahead and depth >= _RANKING_DEPTH:
             for later in range(number, count if number == ahead else 0):
-                ranks[later] = _rank(counts, value, board.after(moves[later]), ply + 1)
+                ranks[later] = _rank(counts, value, board.after(moves[later]), side, ply + 1)
             move = take_best(moves, ranks, number, count)
             lag = max(alpha - ranks[number], 0.0)
             hopeless = lag >= _margin(pruning.lag_margin, depth) and alpha < PROVEN
@@ -142,17 +171,17 @@ def _search(
         child, score = board.after(move), UNBOUNDED
         if below == 0 and child.urgency() == CALM:  # As a call would, but these are most nodes.
             counts[NODES] += 1
-            score = -_glance(counts, value, child, ply + 1)
+            score = side * child.mover() * _glance(counts, value, child, ply + 1)
         else:
             if number > 0 and below > 0:
                 low = -alpha - _HAIR
                 less = min(_reduction(pruning, depth, number, lag, narrow), below - 1)
                 if less > 0 and calm and child.urgency() == CALM:
-                    score = -_search(search, guide, child, below - less, ply + 1, low, -alpha)
+                    score = -_search(search, guide, child, side, below - less, ply + 1, low, -alpha)
                 if score > alpha and not narrow and pruning.scouting:
-                    score = -_search(search, guide, child, below, ply + 1, low, -alpha)
+                    score = -_search(search, guide, child, side, below, ply + 1, low, -alpha)
             if score > alpha:
-                score = -_search(search, guide, child, below, ply + 1, -beta, -alpha)
+                score = -_search(search, guide, child, side, below, ply + 1, -beta, -alpha)
             if counts[ABORTED]:
                 return 0.0
         if score > best:
@@ -176,13 +205,15 @@ def _glance(counts: NDArray[np.int64], value: BoardValue, board: TacticalBoard, 
 
 
 @inlined
-def _rank(counts: NDArray[np.int64], value: BoardValue, child: TacticalBoard, ply: int) -> float:
-    """What the move that led to `child` seems to be worth to the side that made it."""
+def _rank(
+    counts: NDArray[np.int64], value: BoardValue, child: TacticalBoard, side: int, ply: int
+) -> float:
+    """What the move that led to `child` seems to be worth to the `side` that made it."""
     counts[NODES] += 1
-    urgency = child.urgency()
+    urgency, view = child.urgency(), side * child.mover()
     if urgency == CAN_WIN:
-        return -WIN
-    return _THREAT_BONUS * (urgency == THREATENED) - _glance(counts, value, child, ply)
+        return view * WIN
+    return view * (_glance(counts, value, child, ply) - _THREAT_BONUS * (urgency == THREATENED))
 
 
 @inlined

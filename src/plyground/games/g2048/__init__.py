@@ -68,6 +68,7 @@ GAME.declaration = Declaration(
         "evolve": MethodOffer(Evolve, "evolved"),
         "forest": MethodOffer(FitForest, "forest"),
     },
+    best_method="td",
     solver=solve_state,
     score_unit="points",
     symmetries=Symmetries(lambda state: state.observation(1), State2048.step_names),

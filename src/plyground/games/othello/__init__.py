@@ -42,6 +42,7 @@ GAME.declaration = Declaration(
     page_fields=("rows",),
     agents={"best": OthelloBest, "heuristic": Heuristic, "gtp": Gtp},
     methods={"nnue": MethodOffer(FitNnue, "best")},
+    best_method="nnue",
     solver=solve_othello,
     heuristic=Measure(
         CellsAndMobility(), in_unit("cells held and mobility (80 a corner)", mistake=80)

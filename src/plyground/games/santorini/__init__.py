@@ -48,6 +48,7 @@ GAME.declaration = Declaration(
         "engine": SantoriniAi,
     },
     methods={"nnue": MethodOffer(FitNnue, "best"), "rollout": MethodOffer(Rollout, "network")},
+    best_method="nnue",
     solver=solve_santorini,
     heuristic=Measure(five_rules.FiveRules(), five_rules.MEANING),
     network=NETWORK,

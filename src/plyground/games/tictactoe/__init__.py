@@ -5,7 +5,8 @@ a2 b2 c2      3 4 5      Each side's marks are nine bits, and a move is its cell
 a3 b3 c3      6 7 8
 """
 
-from plyground.agents.perfect_play import BestOfSmallGame, PerfectPlay
+from plyground.agents.general_best import GeneralBest
+from plyground.agents.perfect_play import PerfectPlay
 from plyground.games.tictactoe.game import TicTacToe, TicTacToeState
 from plyground.rules.declaration import Declaration, OpenSpielTwin
 from plyground.rules.symmetry import Symmetries, named_cells
@@ -21,7 +22,7 @@ GAME.declaration = Declaration(
     notation="A move is a cell: its column a to c, then its row 1 to 3 from the top, as in b2.",
     page_module="tictactoe",
     page_fields=("rows",),
-    agents={"best": BestOfSmallGame, "perfect": PerfectPlay},
+    agents={"best": GeneralBest, "perfect": PerfectPlay},
     symmetries=Symmetries(lambda state: state.observation(1), named_cells("123", "abc")),
     observe=TicTacToeState.observation,
     openspiel=OpenSpielTwin("tic_tac_toe", TicTacToeState.some_history),

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from plyground.core.errors import GameError, describe_exception, excerpt, some_of
 from plyground.rules.board import MAX_LEGAL_MOVES, MAX_OUTCOMES, Moves
 from plyground.rules.game import RESIGN, STEP_SEPARATOR
+from plyground.rules.plain_board import OBSERVATION, PythonBoard
 from plyground.rules.user.members import MEANINGS
 from plyground.rules.user.text import fields_of, move_text, object_text
 
@@ -33,7 +34,7 @@ _ABOUT_LUCK = (
 )
 
 
-class UserBoard:
+class UserBoard(PythonBoard):
     """A move or an outcome is its place in the user's list. A step is either."""
 
     # Most boards are asked one or two things, so each answer is a default here until it is known.
@@ -210,6 +211,11 @@ class UserBoard:
             return own(player) if self.game.members.observes_a_player else own()
         except _FAULTS as error:
             raise self._raised("observation", error) from error
+
+    def parts(self) -> Mapping[str, object]:
+        if callable(getattr(self.position, "observation", None)):
+            return {OBSERVATION: self.observation(1 if self.mover() > 0 else 2)}
+        return fields_of(self.position)
 
     def fault(self, member: str, what: str, advice: str = "") -> GameError:
         message = f"{self.game.kind.__name__}.{member} {what}, in {self._quoted()}. {advice}"

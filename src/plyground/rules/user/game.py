@@ -35,6 +35,7 @@ class UserGame(SequentialGame):
             title=self.kind.__name__,
             rules=rules_paragraph(self.kind),
             score_unit="points" if self.is_solo else "",
+            board_symmetries=getattr(self.kind, "symmetries", None),
         )
         self._text = object_text(first)
         self._digest: str | None = None

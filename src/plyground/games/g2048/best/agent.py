@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from plyground.agents.agent import Agent
 from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
+from plyground.agents.levels import SOLO_SLIPS, Slipping, level_option
 from plyground.core.errors import SpecError
 from plyground.core.options import option
 from plyground.core.shipping import shipped_identity
@@ -17,6 +18,7 @@ from plyground.games.g2048.endgames import pruned_tables
 from plyground.games.g2048.endgames.formation_cache import whole_tables
 from plyground.games.g2048.endgames.formations import EndgameTable
 from plyground.games.g2048.ntuple import network_file
+from plyground.games.g2048.ntuple.agent import NTuple
 from plyground.games.g2048.rules.game import DEFAULT_SIZE, Game2048
 from plyground.games.g2048.search.agent import DEPTH_LIMITS, SearchingAgent
 from plyground.games.g2048.search.effort import MAX_DEPTH, Effort, depth_by_size, depth_limit
@@ -25,9 +27,7 @@ from plyground.rules.units import POINTS_TO_COME, Unit
 
 
 @dataclass(frozen=True)
-class Best(BuiltinRecipe):
-    """The recommended player: on 4x4 the shipped network and endgame tables, else a heuristic."""
-
+class _ShippedPlayer(BuiltinRecipe):
     CARE: ClassVar = Care(rounds=3, stake=60.0)  # A fourth round saves no more games.
 
     depth: int | None = option(None, "Own moves to look ahead. Default: by size.", DEPTH_LIMITS)
@@ -59,7 +59,27 @@ class Best(BuiltinRecipe):
 
 
 @dataclass(frozen=True)
-class BestWithWholeTables(Best):
+class Best(_ShippedPlayer):
+    """The recommended player: on 4x4 the shipped network and endgame tables, else a heuristic."""
+
+    level: int | None = level_option()
+    model: str | None = option(None, "A run of td or its model file, to play as ntuple does.")
+
+    @property
+    def identity(self) -> str:
+        return super().identity + (f" {self._trained.identity}" if self.model else "")
+
+    def build(self, game: Game2048, stop: StopFlag) -> Agent:
+        agent = self._trained.build(game, stop) if self.model else super().build(game, stop)
+        return Slipping(game, agent, SOLO_SLIPS[self.level - 1]) if self.level else agent
+
+    @property
+    def _trained(self) -> NTuple:
+        return NTuple(self.model, self.depth, self.time)
+
+
+@dataclass(frozen=True)
+class BestWithWholeTables(_ShippedPlayer):
     """best with whole endgame tables and more search, on 4x4. It first builds 1.7 GB of them."""
 
     READY: ClassVar = False

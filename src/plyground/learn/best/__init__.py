@@ -1,0 +1,1 @@
+"""The method `best`, which learns any game that has no learner of its own."""

@@ -1,0 +1,187 @@
+"""The method `best`: a network learns from the searches that it guides, in any game.
+
+In a round the network plays itself, and is then fitted to the latest positions. Rounds are sized by
+the positions that their searches look at, and not by the clock, so a seed repeats a run.
+"""
+
+import copy
+import math
+import statistics
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+
+from plyground.agents.trained_search import TrainedNetwork
+from plyground.core.errors import SpecError
+from plyground.core.lanes import FLOAT_LANES
+from plyground.core.models import Arrays, save_arrays, shaped
+from plyground.core.options import Settings, option
+from plyground.core.seeding import stream_seed
+from plyground.learn import gradient
+from plyground.learn.best.fitting import LabelledPositions, ValueFitting, joined, no_positions
+from plyground.learn.best.self_play import Exploration, PlayedEpisode, SelfPlayRound
+from plyground.learn.parallel_games import ParallelGames
+from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, with_games
+from plyground.rules.inputs.survey import survey_game
+from plyground.rules.sequential import SequentialGame
+from plyground.rules.two_player import USUAL_MAX_MOVES
+from plyground.search.runner import Runner
+from plyground.search.value_network import MAX_WIDTH
+
+_ROUND_WORK, _PLAIN_ROUND_WORK = 1_500_000, 15_000
+_ROUND_GAMES = (4, 5000)
+_NODES, _PLAIN_NODES = 300, 1
+_USES, _PLAIN_USES = 8, 32  # Where positions come slowly, more is made of each.
+_LATEST_SHARE = 0.3  # Of a round's positions, the window of those kept grows by so many.
+_MOST_BYTES = 200 * 2**20
+_LONGER, _TURN_LIMITS = 8, (200, 20_000)  # A game is cut at so many times the usual length.
+_OPENING, _LOOK_BACK = 8, 0.7
+# Random moves in a game. One can end a game for one, whose luck brings variety enough.
+_SLIPS, _SLIPS_ALONE, _MOST_SLIPS = 2.0, 0.3, 0.15
+_DISCOUNT = 0.99  # Where a player can go round in circles, sooner must be better.
+
+
+@dataclass(frozen=True)
+class LearnBest(Settings, SpreadMethod[SequentialGame]):
+    """Fit a network to its own searches and their results, for the agent best."""
+
+    BUDGET: ClassVar = ("games", "round_games", "nodes", "rate", "uses")
+
+    games: int | None = option(None, "Stop after this many games, in whole rounds.", (1, MAX_GAMES))
+    round_games: int | None = option(
+        None, "Games in a round. Default: about a second's worth.", (1, 100_000)
+    )
+    nodes: int | None = option(
+        None,
+        f"For two without chance, a search deepens until it has seen so many positions. "
+        f"Default: {_NODES}, or one move deep in plain Python.",
+        (1, 10**6),
+    )
+    width: int = option(
+        256, f"Neurons in the first layer, a multiple of {FLOAT_LANES}.", (FLOAT_LANES, MAX_WIDTH)
+    )
+    rate: float = option(0.001, "Adam's learning rate.", (1e-7, 0.1))
+    uses: int | None = option(
+        None,
+        f"Times that a position is learned. Default: {_USES}, or {_PLAIN_USES} in plain Python.",
+        (1, 1000),
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.width % FLOAT_LANES:
+            raise SpecError(f"width must be a multiple of {FLOAT_LANES}, not {self.width}.")
+
+    @property
+    def ends(self) -> bool:
+        return self.games is not None
+
+    def budgeted(self, games: int | None, timed: bool) -> "LearnBest":
+        return with_games(self, games)
+
+    def for_game(self, game: SequentialGame) -> "LearnBest":
+        gradient.check_installed()
+        return self
+
+    def trainer_with(
+        self, game: SequentialGame, seed: int, workers: ParallelGames
+    ) -> "_BestTrainer":
+        return _BestTrainer(self, game, seed, workers)
+
+
+class _BestTrainer:
+    """`_length` is the moves of a finished game in the last round, and `_work` any game's work."""
+
+    def __init__(
+        self, method: LearnBest, game: SequentialGame, seed: int, workers: ParallelGames
+    ) -> None:
+        self._method, self._game, self._seed, self._workers = method, game, seed, workers
+        self._survey, self._games = survey_game(game), 0
+        usual = (
+            (_ROUND_WORK, _NODES, _USES)
+            if Runner(game).is_compiled
+            else (_PLAIN_ROUND_WORK, _PLAIN_NODES, _PLAIN_USES)
+        )
+        self._round_work, self._nodes = usual[0], method.nodes or usual[1]
+        self._uses = method.uses or usual[2]
+        first_seed = stream_seed(seed, 0, "weights")
+        self._fitting = ValueFitting(
+            self._survey, game.is_solo, method.width, method.rate, first_seed
+        )
+        self._data = no_positions(self._survey.layout.size)
+        self._length, self._work = self._survey.length, math.inf
+        self._play(self._round(), range(workers.jobs))  # So that no clock counts compiling.
+
+    @property
+    def fraction_done(self) -> float:
+        return self._games / self._method.games if self._method.games else 0.0
+
+    def train(self, seconds: float) -> Iterator[Round]:
+        stop, games = self._workers.stop, self._round()
+        fitting_games = min(self._round_work / self._work, self._games)  # The first teach most.
+        count = self._method.round_games or int(np.clip(fitting_games, *_ROUND_GAMES))
+        seeds = [stream_seed(self._seed, self._games + number, "game") for number in range(count)]
+        played = self._play(games, seeds)
+        if stop:
+            return
+        fresh = joined(each.positions for each in played)
+        error, data = self._fitting.error(fresh), self._with(fresh)
+        fitting, seed = copy.copy(self._fitting), stream_seed(self._seed, self._games, "batches")
+        fitting.fit(data, len(fresh.labels) * self._uses, seed, stop)
+        if stop:  # Half a round would make the resumed run differ.
+            return
+        self._fitting, self._data, self._games = fitting, data, self._games + count
+        self._take_measure_of(played, games.most_turns)
+        moves = sum(each.moves for each in played)
+        yield Round(
+            count, moves, {"error": round(error, 4), "game_length": round(moves / count, 1)}
+        )
+
+    def snapshot(self) -> Arrays:
+        pace = np.array([self._length, self._work if self._games else 0.0])
+        return self._fitting.arrays() | self._data._asdict() | {"pace": pace}
+
+    def restore(self, arrays: Arrays, games: int) -> None:
+        self._fitting.restore(arrays)
+        self._length, work = shaped(arrays["pace"], np.float64, 2).tolist()
+        self._games, self._work, count = games, work or math.inf, len(arrays["labels"])
+        self._data = LabelledPositions._make(
+            shaped(arrays[name], column.dtype.type, count, *column.shape[1:])
+            for name, column in self._data._asdict().items()
+        )
+
+    def save_model(self, path: Path, origin: Mapping[str, Any]) -> None:
+        fields = {**origin, "inputs": self._survey.layout.model_dump(mode="json")}
+        save_arrays(path, "model", fields, self._fitting.model())
+
+    def _play(self, games: SelfPlayRound, seeds: Sequence[int]) -> list[PlayedEpisode]:
+        return self._workers.play(games, seeds, Runner(self._game).is_compiled)
+
+    def _round(self) -> SelfPlayRound:
+        game, length = self._game, max(self._length, 1.0)
+        turns = int(np.clip(_LONGER * length, *_TURN_LIMITS))
+        slips = _SLIPS_ALONE if game.is_solo and game.has_chance else _SLIPS
+        exploration = Exploration(
+            opening=min(round(self._survey.length / 3), _OPENING),
+            slips=min(slips / length, _MOST_SLIPS),
+            look_back=_LOOK_BACK,
+            discount=_DISCOUNT if self._survey.repeats and not game.has_chance else 1.0,
+        )
+        network = TrainedNetwork(self._survey.layout, self._fitting.model())
+        most_turns = turns if game.is_solo else min(turns, USUAL_MAX_MOVES)
+        return SelfPlayRound(game, network, self._nodes, most_turns, exploration)
+
+    def _with(self, fresh: LabelledPositions) -> LabelledPositions:
+        """The positions to learn from now. Those of the first, weak networks soon go."""
+        old, new = len(self._data.labels), len(fresh.labels)
+        most = _MOST_BYTES // (fresh.numbers.itemsize * (fresh.numbers.shape[1] + 2))
+        kept = max(min(old + math.ceil(new * _LATEST_SHARE), most) - new, 0)
+        return joined([self._data.part(slice(old - kept, None)), fresh])
+
+    def _take_measure_of(self, played: list[PlayedEpisode], most_turns: int) -> None:
+        finished = [each.moves for each in played if len(each.positions.labels) < most_turns]
+        self._length = statistics.fmean(finished) if finished else self._length
+        self._work = max(statistics.fmean(each.work for each in played), 1.0)
