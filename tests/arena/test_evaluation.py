@@ -1,16 +1,19 @@
 import dataclasses
 import multiprocessing
+import random
 import shutil
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 import pytest
+import rich.console
 import scipy.stats
 
 import plyground
 from plyground import AgentError, FileError, SpecError, evaluate, load_records
 from plyground.arena.intervals import mean_interval
+from plyground.cli.evaluation_view import evaluation_view
 from plyground.core.folder import open_run, read_settings
 
 
@@ -43,10 +46,10 @@ def test_agents_meet_the_same_luck_and_seeds_differ(tmp_path):
 def test_statistics_agree_with_the_records(tmp_path):
     evaluation = evaluate("2048", "greedy", "random", games=50, out=tmp_path)
     records = sorted(load_records(tmp_path), key=lambda record: (record.agent, record.number))
-    greedy, random = np.reshape([record.score for record in records], (2, 50))
+    greedy, chance = np.reshape([record.score for record in records], (2, 50))
     result, gap = evaluation.results[0], evaluation.differences[0]
     assert result.ci95 == pytest.approx(scipy.stats.ttest_1samp(greedy, 0).confidence_interval())
-    assert gap.ci95 == pytest.approx(scipy.stats.ttest_rel(greedy, random).confidence_interval())
+    assert gap.ci95 == pytest.approx(scipy.stats.ttest_rel(greedy, chance).confidence_interval())
     assert (result.mean_score, result.median_score) == (greedy.mean(), np.median(greedy))
     assert (result.best_game, result.worst_score) == (greedy.argmax(), greedy.min())
     assert result.tile_rates[256] == np.mean([record.top_tile >= 256 for record in records[:50]])
@@ -172,3 +175,34 @@ def test_memory_grows_by_one_small_row_a_game():
 def test_bad_arguments(arguments):
     with pytest.raises(SpecError, match=next(iter(arguments))):
         evaluate("2048", "random", **arguments)
+
+
+def test_watching_a_users_agent_leaves_the_callers_generators_alone():
+    def draw(state):
+        return random.choice(state.legal_moves)
+
+    seen, before = [], (random.getstate(), np.random.get_state()[1].tolist())
+    result = evaluate("2048", draw, games=2, jobs=1, watch=lambda *glimpse: seen.append(glimpse))
+    assert (random.getstate(), np.random.get_state()[1].tolist()) == before
+    assert len(seen) == result.results[0].moves
+
+
+def test_a_sampled_watch_shows_true_states_of_the_same_games(tmp_path):
+    seen = []
+    watch = {"watch": lambda agent, *glimpse: seen.append(glimpse), "watch_sampled": True}
+    watched = evaluate("2048", "greedy", games=40, jobs=1, out=tmp_path, **watch)
+    assert without_speed(watched) == without_speed(evaluate("2048", "greedy", games=40))
+    states = {r.number: set(plyground.replay(r)) for r in load_records(tmp_path)}
+    assert all(state in states[number] for number, state in seen)
+    assert (seen[-1][0], seen[-1][1].over) == (39, True)
+    assert len(seen) < watched.results[0].moves / 10
+
+
+def test_the_terminal_says_how_games_ended_and_how_many_are_missing():
+    whole = evaluate("2048", "random", games=6, max_moves=5)
+    results = [dataclasses.replace(whole.results[0], missing=54)]
+    console = rich.console.Console(record=True, width=100)
+    console.print(evaluation_view(dataclasses.replace(whole, results=results, missing=54)).drawing)
+    shown = {" ".join(line.split()) for line in console.export_text().splitlines()}
+    assert {"Ended by --max-moves 6", "Missing 54"} < shown
+    assert "Partial. Games that were not played: 54." in shown
