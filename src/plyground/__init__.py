@@ -39,6 +39,7 @@ if TYPE_CHECKING:
         PositionError,
         SpecError,
     )
+    from plyground.games.g2048.classics.searches import Expectimax2048, Minimax2048
     from plyground.games.g2048.rules.game import State2048
     from plyground.learn.run import Training
     from plyground.report.game_review import Mistake
@@ -61,6 +62,7 @@ __all__ = [
     "Conversion",
     "Difference",
     "Evaluation",
+    "Expectimax2048",
     "FileError",
     "Findings",
     "GameError",
@@ -69,6 +71,7 @@ __all__ = [
     "Interrupted",
     "Match",
     "MatchRecord",
+    "Minimax2048",
     "Mistake",
     "MoveHint",
     "MoveValue",
@@ -136,6 +139,7 @@ _HOMES = {
         "PositionError",
         "SpecError",
     ),
+    "games.g2048.classics.searches": ("Expectimax2048", "Minimax2048"),
     "games.g2048.rules.game": ("State2048",),
     "learn.run": ("Training",),
     "report.reports": ("Report", "write_report"),

@@ -6,6 +6,7 @@ from plyground.adapters.openspiel import SpielGame
 from plyground.adapters.openspiel_bots import SpielBot
 from plyground.agents.agent import Entrant
 from plyground.agents.alphabeta import AlphaBeta
+from plyground.agents.builtin import BuiltinRecipe
 from plyground.agents.chance_mcts import ChanceTreeSearch
 from plyground.agents.expectimax import Expectimax, Greedy
 from plyground.agents.general_best import GeneralBest
@@ -15,6 +16,7 @@ from plyground.agents.perfect_play import PerfectPlay, solve_small_game
 from plyground.agents.random_player import RandomMoves
 from plyground.agents.users import UserObject, UserSource
 from plyground.catalog.specs import look_up, split_spec, user_spec
+from plyground.core.errors import SpecError
 from plyground.core.options import read_options
 from plyground.core.user_code import name_of
 from plyground.learn.best.method import LearnBest
@@ -76,6 +78,10 @@ def find_agent(game: Game, spec: object) -> Entrant:
     agents = _agents(game)
     if isinstance(spec, AlphaBeta) and "alphabeta" in agents:
         return Entrant("alphabeta", spec)
+    if isinstance(spec, BuiltinRecipe):
+        if not (names := [name for name, kind in agents.items() if kind is type(spec)]):
+            raise SpecError(f"{name_of(spec)} does not play {game.title}.")
+        return Entrant(names[0], spec)
     if not isinstance(spec, str):
         return Entrant(name_of(spec), UserObject(spec))
     spec = spec.strip()

@@ -21,7 +21,7 @@ from plyground.games.g2048.classics.evolve.agent import Evolved
 from plyground.games.g2048.classics.evolve.method import Evolve
 from plyground.games.g2048.classics.forest.agent import Forest
 from plyground.games.g2048.classics.forest.method import FitForest
-from plyground.games.g2048.classics.searches import Expectimax, Minimax, MonteCarlo
+from plyground.games.g2048.classics.searches import Expectimax2048, Minimax2048, MonteCarlo
 from plyground.games.g2048.classics.snake.agent import Snake
 from plyground.games.g2048.exact.agent import Perfect, solve_state
 from plyground.games.g2048.ntuple.agent import NTuple
@@ -51,8 +51,8 @@ GAME.declaration = Declaration(
         "best": Best,
         "record": BestWithWholeTables,
         "ntuple": NTuple,
-        "expectimax": Expectimax,
-        "minimax": Minimax,
+        "expectimax": Expectimax2048,
+        "minimax": Minimax2048,
         "montecarlo": MonteCarlo,
         "snake": Snake,
         "chain": Chain,

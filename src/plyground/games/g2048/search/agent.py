@@ -27,6 +27,7 @@ class SearchingAgent(KernelAgent):
     """`search` is a policy with a `depth`, and a `timeout` that it polls.
 
     A search that downgrades boards from the rank `ceiling` never leaves the bitboard on 4x4.
+    With a `slow` value, the clock is read at every poll.
     """
 
     def __init__(
@@ -37,10 +38,10 @@ class SearchingAgent(KernelAgent):
         effort: Effort,
         stop: StopFlag,
         ceiling: int = NEVER_DOWNGRADE,
+        slow: bool = False,
     ) -> None:
         self._effort, self._ceiling = effort, ceiling
-        slow = game.shape.cells > 64
-        self._timeout = Timer(stride=1) if slow else Timer()
+        self._timeout = Timer(stride=1) if slow or game.shape.cells > 64 else Timer()
         super().__init__(game, search._replace(timeout=self._timeout.array), SLOTS, stop, unit)
 
     def choose(self, state: State2048) -> str:
@@ -74,13 +75,18 @@ class SearchingAgent(KernelAgent):
     def play_batch(self, deals: Sequence[Deal], terms: Terms) -> list[Playthrough]:
         if not (self._effort.seconds and deals):
             return super().play_batch(deals, terms)
-        # Deepening is done here, so timed games go move by move.
+        return self.play_move_by_move(deals, terms)  # Deepening is done here.
+
+    def play_move_by_move(self, deals: Sequence[Deal], terms: Terms) -> list[Playthrough]:
         return list(filter(None, takewhile(bool, (play_game(self, deal, terms) for deal in deals))))
 
     def look(self, state: State2048, depth: int) -> tuple[int, list[float]]:
         """One search: how far it looked, and each direction's worth."""
-        self.ask(self.policy._replace(depth=depth), state)
+        self.ask(self.policy_at(depth), state)
         return depth, self.policy.worths.tolist()
+
+    def policy_at(self, depth: int) -> Any:
+        return self.policy._replace(depth=depth)
 
     def settled(self) -> bool:
         """Whether a deeper look would only repeat the last."""

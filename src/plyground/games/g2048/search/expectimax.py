@@ -31,7 +31,6 @@ from plyground.games.g2048.search.value import Value
 
 NEVER_DOWNGRADE = 64
 
-_ENTRY = np.dtype([("key", np.uint64), ("stamp", np.uint32), ("worth", np.float32)])
 _LEAF_BITS = 13
 _DEPTH_STAMPS = 16
 
@@ -68,11 +67,16 @@ class Expectimax(NamedTuple):
 
 
 def expectimax(
-    value: Value, effort: Effort, stop: StopFlag, ceiling: int = NEVER_DOWNGRADE
+    value: Value,
+    effort: Effort,
+    stop: StopFlag,
+    ceiling: int = NEVER_DOWNGRADE,
+    precision: type[np.floating] = np.float32,
 ) -> Expectimax:
     # A table that outgrows the processor's cache costs more than its hits save.
     bits = min(18, 6 + 2 * effort.depth)
-    entries, deeper_by = np.zeros(2**bits, _ENTRY), MAX_DEPTH * effort.takes_deeper
+    entry = np.dtype([("key", np.uint64), ("stamp", np.uint32), ("worth", precision)])
+    entries, deeper_by = np.zeros(2**bits, entry), MAX_DEPTH * effort.takes_deeper
     return Expectimax(
         value,
         int(effort.depth),

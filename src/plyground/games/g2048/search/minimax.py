@@ -22,6 +22,8 @@ from plyground.games.g2048.search.effort import MAX_DEPTH, ROOT_SLOT, SLOTS_A_LE
 from plyground.games.g2048.search.one_move import best_direction
 from plyground.games.g2048.search.value import Value
 
+_LEAST_STEP = 2.0**-40  # As a share of a huge worth, from which taking 1 would change nothing.
+
 
 @with_methods
 class Minimax(NamedTuple):
@@ -75,7 +77,8 @@ def _leaf(search: Minimax, rules: Rules, after: Board) -> float:
 def _death(search: Minimax, rules: Rules, board: Board, depth: int) -> float:
     if search.penalty:
         return _leaf(search, rules, board) - search.penalty * depth * depth
-    return search.value.dead - depth
+    dead = search.value.dead
+    return dead - depth * max(1.0, abs(dead) * _LEAST_STEP)
 
 
 @kernel
