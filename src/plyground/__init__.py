@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from plyground.api.rules import check_game, perft
     from plyground.api.solving import Solution, solve
     from plyground.api.training import train
+    from plyground.api.tuning import tune
     from plyground.arena.evaluations.records import Record
     from plyground.arena.evaluations.results import Difference, Evaluation, Result
     from plyground.arena.matches.records import MatchRecord
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from plyground.games.g2048.classics.searches import Expectimax2048, Minimax2048
     from plyground.games.g2048.rules.game import State2048
     from plyground.learn.run import Training
+    from plyground.learn.tuning.run import Tuning
     from plyground.report.game_review import Mistake
     from plyground.report.reports import Report, write_report
     from plyground.report.reviews import Review, ReviewedGame, review
@@ -88,6 +90,7 @@ __all__ = [
     "State2048",
     "Study",
     "Training",
+    "Tuning",
     "TwoPlayerState",
     "check_game",
     "compiled",
@@ -109,6 +112,7 @@ __all__ = [
     "run_study",
     "solve",
     "train",
+    "tune",
     "write_report",
 ]
 _HOMES = {
@@ -124,6 +128,7 @@ _HOMES = {
     "api.rules": ("check_game", "perft"),
     "api.solving": ("Solution", "solve"),
     "api.training": ("train",),
+    "api.tuning": ("tune",),
     "arena.evaluations.records": ("Record",),
     "arena.evaluations.results": ("Difference", "Evaluation", "Result"),
     "arena.matches.records": ("MatchRecord",),
@@ -142,6 +147,7 @@ _HOMES = {
     "games.g2048.classics.searches": ("Expectimax2048", "Minimax2048"),
     "games.g2048.rules.game": ("State2048",),
     "learn.run": ("Training",),
+    "learn.tuning.run": ("Tuning",),
     "report.reports": ("Report", "write_report"),
     "report.game_review": ("Mistake",),
     "report.reviews": ("Review", "ReviewedGame", "review"),

@@ -27,6 +27,9 @@ def play(state):
     time.sleep(0.0002)
     return pick(random, state.legal_moves)
 
+def nth(state, place=1.0):
+    return state.legal_moves[round(place) % len(state.legal_moves)]
+
 def worth(state):
     return pick(random.Random(str(state)), range(9))
 """
@@ -98,6 +101,13 @@ def test_a_match_of_a_users_files_is_the_local_one_and_leaves_nothing(farm, home
     pids = farm.client.run(lambda: __import__("os").getpid()).values()
     children = [child for pid in pids for child in psutil.Process(pid).children()]
     assert all("resource_tracker" in " ".join(child.cmdline()) for child in children)
+
+
+def test_a_tuning_of_a_users_files_is_the_local_one(farm, home):
+    words = "tune", "files/nim.py:Nim", "files/player.py:nth", "--generations", 2, "--games", 4
+    here = data(*words, "--out", "here", "--jobs", 1)
+    there = data(*words, "--out", "there", "--cluster", farm.address)
+    assert all(there[key] == here[key] for key in ("agent", "weights", "gain", "ci95"))
 
 
 @pytest.mark.parametrize("method", ["nnue:width=4,nodes=10", "rollout:layers=1,width=4"])

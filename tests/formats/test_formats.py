@@ -181,3 +181,10 @@ def test_a_quantised_network_plays_as_it_did_and_resumes(tmp_path, game, positio
 def test_a_saved_game_loads(game, moves, score):
     (loaded,) = plyground.review(game, VERSION_1 / f"saved-{game}.json", None).games
     assert (len(loaded.moves), loaded.score) == (moves, score)
+
+
+def test_a_tuning_resumes(tmp_path):
+    run = shutil.copytree(VERSION_1 / "tuning", tmp_path / "run")
+    brief = {"games": 1, "max_moves": 200, "resume": True}
+    tuning = plyground.tune("2048", "snake:depth=1", out=run, generations=3, **brief)
+    assert (tuning.resumed_from, tuning.curve()[2]["weight_r"]) == (2, 0.2283)

@@ -19,9 +19,11 @@ from plyground.arena.matches.elo import Sprt
 from plyground.core import folder
 from plyground.core.errors import FileError, PlygroundError, printable
 from plyground.learn.strength import ELO, INTERVAL, SCORE
+from plyground.learn.tuning import records as tuning
+from plyground.learn.tuning.verdict import UNTESTED, verdict
 from plyground.rules.game import game_title
 
-TRAINING, EVALUATION, MATCH = "training", evaluation.KIND, matches.KIND
+TRAINING, EVALUATION, MATCH, TUNING = "training", evaluation.KIND, matches.KIND, tuning.KIND
 BUDGETS = ("games", "moves", "seconds")
 _MOST_POINTS = 500
 # Counters and seeds, which would only draw lines and noise.
@@ -49,15 +51,13 @@ class Run:
     def __init__(self, path: Path) -> None:
         self.path, self.settings = path, folder.read_settings(path)
         self.kind, self.log = self.settings.get("kind"), folder.Log(path / folder.LOG)
-        if self.kind not in (TRAINING, EVALUATION, MATCH):
+        if self.kind not in (TRAINING, EVALUATION, MATCH, TUNING):
             raise FileError(f"{path} holds a run of a kind that this release does not know.")
         self.game = printable(self.settings.get("game"))
         self.game_name = game_title(self.game)
         with self.reading():
-            is_training = self.kind == TRAINING
-            self.title = printable(
-                self.settings["method"] if is_training else ", ".join(self.labels())
-            )
+            key = {TRAINING: "method", TUNING: "agent"}.get(self.kind)
+            self.title = printable(self.settings[key] if key else ", ".join(self.labels()))
 
     def scoreboards(self) -> list[results.Scoreboard]:
         with self.reading():
@@ -85,13 +85,23 @@ class Run:
             return sheets
 
     def measures(self) -> Iterator[dict[str, float]]:
-        """The numbers of each line of a training log."""
-        for entry, _ in self.log.entries():
+        """The numbers of each line of a training log, or of each generation of a tuning."""
+        entries = (entry for entry, _ in self.log.entries())
+        for entry in tuning.curve_rows(self.log) if self.kind == TUNING else entries:
             with self.reading():
                 yield {printable(key): value for key, value in entry.items() if _is_number(value)}
 
     def latest(self) -> dict[str, float]:
         return next(iter(collections.deque(self.measures(), maxlen=1)), {})
+
+    def findings(self) -> list[str]:
+        """What a tuning's final test found, in sentences. Other runs have none."""
+        if self.kind != TUNING:
+            return []
+        if not isinstance(line := tuning.last_line(self.log), tuning.FinalLine):
+            return [UNTESTED]
+        to_use = [f"The agent to use: {printable(line.agent)}"] if line.agent else []
+        return verdict(line.test, line.unit) + to_use
 
     def curves(self) -> list[Curve]:
         """A long curve is thinned to means of neighbouring lines."""

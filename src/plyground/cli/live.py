@@ -12,10 +12,10 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, Ti
 
 from plyground.cli.shell import console
 from plyground.cli.views import headline
-from plyground.core.figures import score_text
+from plyground.core.figures import mean_decimals, score_text, share
 
 if TYPE_CHECKING:
-    from plyground import Training
+    from plyground import Training, Tuning
 
 _FRAMES_A_SECOND = 10
 _MOST_BOARDS = 4
@@ -62,6 +62,16 @@ class TrainingDisplay(_Display):
     def report(self, training: "Training") -> None:
         text = f"{training.games:,} games, {training.moves_per_second:,.0f} moves/s"
         self._update(f"{text}, {headline(training.measures)}", training.fraction_done)
+
+
+class TuningDisplay(_Display):
+    def report(self, tuning: "Tuning") -> None:
+        text, score = f"generation {tuning.generations:,}, {tuning.games:,} games", tuning.score
+        if score is not None and tuning.unit == "Elo":
+            text += f", {share(score)} against the start"
+        elif score is not None:
+            text += f", mean score {score:z,.{mean_decimals(abs(score))}f}"
+        self._update(text, tuning.fraction_done)
 
 
 class EvaluationDisplay(_Display):

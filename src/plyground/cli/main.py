@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 import plyground
-from plyground.cli import looking
+from plyground.cli import looking, tuning
 from plyground.cli.arguments import (
     Cluster,
     Game,
@@ -284,6 +284,7 @@ def train(
         show_even_if_interrupted(run, lambda done: show(views.training_view(done, game, solo)))
 
 
+app.add_typer(tuning.app)
 app.add_typer(looking.app)
 
 

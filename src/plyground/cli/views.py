@@ -78,12 +78,12 @@ def training_view(training: "Training", game: str, solo: bool) -> View:
         lines.append(f"At the end: {headline(training.measures)}.")
     if training.model.exists():
         verb, rival = ("eval", []) if solo else ("match", ["random"])
-        command = _joined(["plyground", verb, game, training.agent, *rival])
+        command = shell_line(["plyground", verb, game, training.agent, *rival])
         lines += [f"Saved {training.model}. To measure it:", f"  {command}"]
     return View(data, Group(*lines))
 
 
-def _joined(words: Sequence[str]) -> str:
+def shell_line(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 

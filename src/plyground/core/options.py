@@ -45,6 +45,20 @@ def read_options(text: str, keep_case: bool = False) -> dict[str, str]:
     return options
 
 
+def with_options(name: str, options: Mapping[str, object]) -> str:
+    """The spec from which `read_options` reads these. An option that is None is left out."""
+    texts = [f"{key}={_quoted(str(value))}" for key, value in options.items() if value is not None]
+    return f"{name}:{','.join(texts)}" if texts else name
+
+
+def _quoted(text: str) -> str:
+    if "," not in text and text == text.strip() and not text.startswith(("'", '"')):
+        return text
+    if "'" in text and '"' in text:
+        raise SpecError(f"A spec cannot hold {excerpt(text)}, which has both kinds of quotes.")
+    return f'"{text}"' if "'" in text else f"'{text}'"
+
+
 def check_number(name: str, value: object, kind: type, limits: Limits) -> None:
     """Raise `SpecError` unless `value` is an int or a float, as `kind` asks, within `limits`."""
     low, high = limits

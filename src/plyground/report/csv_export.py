@@ -5,11 +5,16 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from plyground.api.records import load_records
-from plyground.api.runs import EVALUATION, MATCH, TRAINING, Run
+from plyground.api.runs import EVALUATION, MATCH, TRAINING, TUNING, Run
 from plyground.core.errors import printable
 from plyground.core.files import replaced
 
-FILE_NAMES = {EVALUATION: "games.csv", MATCH: "matches.csv", TRAINING: "learning.csv"}
+FILE_NAMES = {
+    EVALUATION: "games.csv",
+    MATCH: "matches.csv",
+    TRAINING: "learning.csv",
+    TUNING: "tuning.csv",
+}
 
 
 def write_rows(runs: Mapping[str, Run], kind: str, path: Path) -> None:
@@ -22,7 +27,7 @@ def write_rows(runs: Mapping[str, Run], kind: str, path: Path) -> None:
     columns = {"run": None}
     for row in rows():
         columns |= dict.fromkeys(row)
-        if kind != TRAINING:
+        if kind not in (TRAINING, TUNING):
             break
     with replaced(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
@@ -31,7 +36,7 @@ def write_rows(runs: Mapping[str, Run], kind: str, path: Path) -> None:
 
 
 def _rows(run: Run) -> Iterator[Mapping[str, object]]:
-    if run.kind == TRAINING:
+    if run.kind in (TRAINING, TUNING):
         yield from run.measures()
         return
     missing = sum(run.missing_games().values())

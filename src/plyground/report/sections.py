@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator, Mapping
 
-from plyground.api.runs import BUDGETS, EVALUATION, MATCH, TRAINING, Curve, Run
+from plyground.api.runs import BUDGETS, EVALUATION, MATCH, TRAINING, TUNING, Curve, Run
 from plyground.core.errors import printable
 from plyground.report import plots
 from plyground.report.evaluation_section import evaluation_section
 from plyground.report.match_section import match_section
 from plyground.report.parts import ReportSection, ReportTable
+from plyground.report.tuning_section import tuning_section
 
 
 def sections(runs: Mapping[str, Run]) -> Iterator[ReportSection]:
     """`runs` is by name."""
-    writers = {EVALUATION: evaluation_section, MATCH: match_section, TRAINING: _training_section}
+    writers = {
+        EVALUATION: evaluation_section,
+        MATCH: match_section,
+        TRAINING: _training_section,
+        TUNING: tuning_section,
+    }
     for kind, write in writers.items():
         if chosen := {name: run for name, run in runs.items() if run.kind == kind}:
             yield write(chosen)

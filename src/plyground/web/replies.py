@@ -211,6 +211,7 @@ class RunEntry(BaseModel):
 class RunView(RunEntry):
     curves: list[Curve]
     latest: dict[str, float]
+    findings: list[str]
 
 
 class RecordEntry(BaseModel):

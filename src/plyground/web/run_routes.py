@@ -38,7 +38,8 @@ def run_routes(
         entry, run = _entry(found, token), found.run
         has_curves = run.kind not in (EVALUATION, MATCH) and run.log.path.exists()
         curves, latest = (run.curves(), run.latest()) if has_curves else ([], {})
-        return replies.RunView(**vars(entry), curves=curves, latest=latest)
+        findings = run.findings() if has_curves else []
+        return replies.RunView(**vars(entry), curves=curves, latest=latest, findings=findings)
 
     @router.get("/api/runs/{key}/games")
     def list_records(

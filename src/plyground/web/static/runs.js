@@ -144,11 +144,12 @@ class RunsPage {
   }
 }
 
-function showCurves(body, { curves, latest }) {
+function showCurves(body, { curves, latest, findings }) {
   const spent = Object.keys(BUDGETS).filter((key) => key in latest).map((key) => plural(Math.round(latest[key]), BUDGETS[key]));
   fill(
     body,
     spent.length && html("p", { id: "budget", class: "quiet" }, `${spent.join(", ")}.`),
+    findings.length && html("p", { id: "findings" }, findings.join(" ")),
     curves.length ? html("div", { class: "charts" }, curves.map(chart)) : html("p", {}, "It has no curve yet."),
   );
 }

@@ -1,0 +1,1 @@
+"""Searching for the numbers with which an agent plays best."""
