@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from plyground.agents.alphabeta import AlphaBeta
     from plyground.api.converting import Conversion, convert
     from plyground.api.evaluating import evaluate
+    from plyground.api.exporting import Export, export
     from plyground.api.hints import Hint, MoveHint, hint
     from plyground.api.learners import gymnasium_env, pettingzoo_env, policy_agent
     from plyground.api.lookup import describe, load_agent, load_game, load_state
@@ -65,6 +66,7 @@ __all__ = [
     "Difference",
     "Evaluation",
     "Expectimax2048",
+    "Export",
     "FileError",
     "Findings",
     "GameError",
@@ -97,6 +99,7 @@ __all__ = [
     "convert",
     "describe",
     "evaluate",
+    "export",
     "gymnasium_env",
     "hint",
     "load_agent",
@@ -120,6 +123,7 @@ _HOMES = {
     "agents.alphabeta": ("AlphaBeta",),
     "api.converting": ("Conversion", "convert"),
     "api.evaluating": ("evaluate",),
+    "api.exporting": ("Export", "export"),
     "api.hints": ("Hint", "MoveHint", "hint"),
     "api.learners": ("gymnasium_env", "pettingzoo_env", "policy_agent"),
     "api.lookup": ("describe", "load_agent", "load_game", "load_state"),

@@ -122,6 +122,33 @@ def test_an_engine_that_dies_at_once_forfeits(fake):
         hint("othello", None, spec)
 
 
+def test_a_failure_has_the_end_of_standard_error_however_much_came_before(fake):
+    spec = fake("gtp:", r"sys.exit('chatter\n' * 50_000 + 'No \x1b[1mbook.bin')")
+    with pytest.raises(AgentError, match=r"chatter \| No \\x1b\[1mbook.bin\) in the") as failure:
+        hint("othello", None, spec)
+    assert len(str(failure.value)) < 1000
+    assert "book.bin" in match("othello", spec, "random", games=1).pairs[0].faults[0]
+
+
+def test_an_engine_is_found_and_run_in_its_folder(tmp_path):
+    (tmp_path / "book").write_text("= d3\n\n")
+    (tmp_path / "run").write_text("#!/bin/sh\nwhile read line; do cat book; done\n")
+    (tmp_path / "run").chmod(0o755)
+    assert hint("othello", None, f'gtp:command=./run,folder="{tmp_path}"').best == "d3"
+
+
+def test_an_nboard_engine_is_given_a_board_and_may_answer_as_edax_does(fake):
+    spec = fake(
+        "nboard:depth=4,",
+        "if word == 'ping': say('=== A1'); say('pong ' + line.split()[1])",
+        "if word == 'go': say('status Thinking'); say('=== d6 -1.00 0.1')",
+    )
+    assert hint("othello", str(load_state("othello", "f5")), spec).best == "d6"
+    *greeting, game, _, go = fake.heard()
+    assert (greeting, go) == (["nboard 2", "set depth 4", "ping 1"], "go")
+    assert game.endswith("---O*--- ---***-- -------- -------- -------- O];)")
+
+
 def test_the_move_limit_ends_an_engine_too(fake):
     spec = fake("gtp:", "time.sleep(600) if word == 'genmove' else say('=\\n')")
     assert "overran" in match("othello", spec, "random", games=1, move_limit=0.2).pairs[0].faults[0]
@@ -133,6 +160,7 @@ def test_the_move_limit_ends_an_engine_too(fake):
         ("gtp", "command must be"),
         ("gtp:command=a'b", "command must be"),
         ("gtp:command=nix;ls", "no program"),
+        ("gtp:command=ls,folder=nix", "no folder"),
     ],
 )
 def test_a_wrong_command(spec, cause):

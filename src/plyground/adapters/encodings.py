@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyground.adapters.openspiel import SpielGame
-from plyground.agents.agent import Agent
 from plyground.core.errors import GameError, IllegalMoveError, excerpt
 from plyground.core.seeding import Stream
 from plyground.rules.chance import ChanceState
@@ -56,16 +55,6 @@ def encoding_of(game: Any) -> Encoding:
     if observe := game.declaration.observe:
         return _Declared(game.all_moves(), observe)
     return _Tensor(game) if isinstance(game, SpielGame) else _Fields(game)
-
-
-class PolicyAgent(Agent):
-    def __init__(self, encoding: Encoding, policy: Callable[[Any, Any], Any]) -> None:
-        self._encoding, self._policy = encoding, policy
-        self.__name__ = getattr(policy, "__name__", "policy")
-
-    def choose(self, state: Any) -> str:
-        observation = self._encoding.observe(state, state.to_move)
-        return self._encoding.move(state, self._policy(observation, self._encoding.mask(state)))
 
 
 class _Declared(Encoding):

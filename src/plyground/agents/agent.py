@@ -59,6 +59,14 @@ class FunctionAgent(Agent):
         return self._function(state)
 
 
+class Explaining(Agent):
+    """An agent that learns a move's value in choosing it."""
+
+    @abstractmethod
+    def explain(self, move: str) -> MoveValue:
+        """The move that it has just chosen, with its value unless it was forced."""
+
+
 class Preparing(Agent):
     """An agent with slow work to do once, which no clock should count."""
 

@@ -65,7 +65,7 @@ def agent_digest(recipe: Recipe, agent: Agent) -> str | None:
     `agent` is newly built from `recipe`, so the data that it loaded counts too.
     """
     if isinstance(recipe, EngineRecipe):
-        return _short(_file_digests(map(Path, recipe.arguments())))
+        return _short(_file_digests(recipe.working_folder() / word for word in recipe.arguments()))
     source = getattr(recipe, "source", None)
     parts = [agent] if isinstance(recipe, UserObject | UserSource) else _functions(recipe, source)
     if not parts:

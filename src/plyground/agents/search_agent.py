@@ -1,9 +1,10 @@
 """What the agents that deepen a search share: their limits, and how they choose and explain."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from plyground.agents.agent import Agent, MoveValue
+from plyground.agents.agent import Explaining, MoveValue
 from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
 from plyground.core.options import option
 from plyground.core.seeding import Stream
@@ -26,12 +27,13 @@ class SearchRecipe(BuiltinRecipe):
         return Limits(self.depth or MAX_DEPTH, self.time, nodes)
 
 
-class SearchAgent(Agent):
+class SearchAgent(Explaining):
     """It draws lots among the moves whose score is less than `window` behind the best."""
 
     def __init__(self, game: Any, search: Deepening, meaning: Meaning, window: float = 0) -> None:
         self._game, self._search, self._meaning, self._window = game, search, meaning, window
         self._stream = Stream(0)
+        self._latest: Findings | None = None
         self.value_unit = replace(meaning.unit, proven_from=PROVEN)
         self.draws_lots = window > 0
         search.prepare(game.start())
@@ -43,15 +45,22 @@ class SearchAgent(Agent):
     def choose(self, state: Any) -> str:
         check_unfinished(state, self._game)
         if len(state.legal_moves) == 1:
+            self._latest = None
             return str(state.legal_moves[0])
-        near = self._search.run(state, self._window).moves
-        return near[self._stream.below(len(near))].move
+        self._latest = self._search.run(state, self._window)
+        return self._latest.moves[self._stream.below(len(self._latest.moves))].move
+
+    def explain(self, move: str) -> MoveValue:
+        values = self._values(self._latest) if self._latest else []
+        return next((value for value in values if value.move == move), MoveValue(move, None))
 
     def analyse(self, state: Any) -> list[MoveValue]:
         if state.over:
             return []
         check_unfinished(state, self._game)
-        found = self._search.run(state, EVERY_MOVE)
+        return self._values(self._search.run(state, EVERY_MOVE))
+
+    def _values(self, found: Findings) -> list[MoveValue]:
         return [
             MoveValue(move, self._meaning.shown(score)[0], self._reason(score, found), line=line)
             for move, score, line in found.moves
@@ -63,6 +72,12 @@ class SearchAgent(Agent):
         if found.exact:
             return verdict_text(0, 0)
         return self._meaning.shown(score)[1].replace("{depth}", str(found.depth))
+
+
+def depth_named(reason: str) -> int:
+    """The plies that a search's reason speaks of, or 0."""
+    found = re.search(r"(?:at depth|(?:wins|loses) in) ([0-9]{1,4})\b", reason)
+    return int(found[1]) if found else 0
 
 
 def verdict_text(result: float, plies: int) -> str:

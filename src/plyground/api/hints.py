@@ -88,6 +88,10 @@ class Adviser:
             self._agent.prepare(state)
         return self._agent
 
+    def begin(self, seed: int) -> None:
+        """The next choice is the first of another game."""
+        self._seed, self._playing = seed, False
+
     def choose(self, state: Any) -> str:
         """A legal move or `RESIGN`. In 2048 these are the choices of game 0 of the seed."""
         agent = self.prepare(state)

@@ -1,10 +1,9 @@
 """Games for other libraries' learners, and their policies as agents."""
 
 import dataclasses
-from collections.abc import Callable
 from typing import Any
 
-from plyground.adapters.encodings import PolicyAgent, encoding_of
+from plyground.adapters.policies import BatchedPolicyAgent, Policy, PolicyAgent
 from plyground.agents.agent import Agent
 from plyground.api.lookup import load_game
 from plyground.api.matches import MAX_MOVES
@@ -50,9 +49,10 @@ def gymnasium_env(game: Any, *, render_mode: str | None = None, illegal: str = "
     return SoloEnv(rules, render_mode, illegal)
 
 
-def policy_agent(game: Any, policy: Callable[[Any, Any], Any]) -> Agent:
+def policy_agent(game: Any, policy: Policy, *, batched: bool = False) -> Agent:
     """An agent from `policy(observation, action_mask)`, which returns an action.
 
-    All three are as in the game's Gymnasium or PettingZoo environment.
+    All three are as in the game's Gymnasium or PettingZoo environment. A `batched` policy is given
+    arrays with a row for each of many games, and returns an action for each row.
     """
-    return PolicyAgent(encoding_of(load_game(game)), policy)
+    return (BatchedPolicyAgent if batched else PolicyAgent)(load_game(game), policy)

@@ -29,9 +29,14 @@ def replay(record: Record | MatchRecord, game: object = None) -> Iterator[Any]:
 
     A record never loads code, so a user's own `game` must be given.
     """
-    rules = catalog.find_recorded_game(record.game) if game is None else load_game(game)
-    if game is not None and str(rules) != record.game:
-        raise SpecError(f"This is a record of {record.game}, not of {rules}.")
+    rules = rules_of(record, game)
     if isinstance(record, MatchRecord):
         return replay_match_record(record, rules)
     return replay_record(record, rules)
+
+
+def rules_of(record: Record | MatchRecord, game: object) -> Any:
+    rules = catalog.find_recorded_game(record.game) if game is None else load_game(game)
+    if game is not None and str(rules) != record.game:
+        raise SpecError(f"This is a record of {record.game}, not of {rules}.")
+    return rules

@@ -14,6 +14,7 @@ from concurrent.futures import (
 from itertools import islice
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
+from plyground.agents.in_step import GAMES_IN_STEP
 from plyground.agents.playing import Terms
 from plyground.arena.records import log_entry
 from plyground.arena.roster import AGENTS, HOSTS
@@ -33,16 +34,24 @@ _BATCHES_AHEAD = 8  # For each worker: how far play may run ahead of a slow game
 
 
 class Pace:
-    """The size of batches, which grows until each takes about the same short time."""
+    """The size of batches, which grows until each takes about the same short time.
+
+    Games in step take about as long however many they are, so those are shared out evenly.
+    """
 
     def __init__(self, most: int) -> None:
         self._size, self._most = 1, most
+        self._in_step, self._share = False, 0
 
     def size(self, left: int, jobs: int) -> int:
         """Smaller at the end of a run, so that the workers finish together."""
+        if self._in_step:
+            self._share = self._share or min(-(-left // jobs), GAMES_IN_STEP)
+            return min(self._share, left)
         return max(1, min(self._size, left // jobs))
 
     def learn(self, played: Played[Any]) -> None:
+        self._in_step = played.in_step
         fitting = int(played.count * _BATCH_SECONDS / max(played.seconds, 1e-6))
         self._size = max(1, min(fitting, 4 * self._size, self._most))
 

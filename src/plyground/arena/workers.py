@@ -33,12 +33,16 @@ class Workers(NamedTuple):
 
 @dataclass(frozen=True)
 class Played(Generic[_Games]):
-    """The first `count` games of a batch: all, unless it was stopped or met an `error`."""
+    """The first `count` games of a batch: all, unless it was stopped or met an `error`.
+
+    Games that were played `in_step` are the quicker for being many.
+    """
 
     games: _Games
     count: int
     seconds: float
     error: PlygroundError | None = None
+    in_step: bool = False
 
 
 class RunIds(NamedTuple):

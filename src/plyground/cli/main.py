@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 import plyground
-from plyground.cli import looking, tuning
+from plyground.cli import looking, plugs, tuning
 from plyground.cli.arguments import (
     Cluster,
     Game,
@@ -286,6 +286,7 @@ def train(
 
 app.add_typer(tuning.app)
 app.add_typer(looking.app)
+app.add_typer(plugs.app)
 
 
 def _positions(game: str, text: str | None) -> list[Any]:

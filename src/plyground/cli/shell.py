@@ -22,10 +22,11 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 
 class View(NamedTuple):
-    """A result for programs and for people."""
+    """A result for programs and for people. A `verbatim` drawing is text for a program."""
 
     data: dict[str, Any]
     drawing: "RenderableType"
+    verbatim: bool = False
 
 
 class _Notices(logging.Handler):
@@ -103,6 +104,8 @@ def command(
     def show(view: View) -> None:
         if as_json:
             print(json.dumps(view.data, allow_nan=False), file=output, flush=True)
+        elif view.verbatim:
+            print(view.drawing, file=output, flush=True)
         else:
             console(output).print(view.drawing)
 

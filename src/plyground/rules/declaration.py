@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from plyground.core.options import Settings
 from plyground.core.threads import StopFlag
+from plyground.rules.arrays import GameArrays
 from plyground.rules.formats.written import FileFormat
 from plyground.rules.symmetry import Symmetries
 from plyground.rules.values import Measure, NetworkDesign
@@ -67,7 +68,10 @@ class Declaration:
     score_unit: str = ""  # What a state's `score` and a winning margin count, in the plural.
 
     observe: Callable[[Any, int], NDArray[Any]] | None = None  # A state as a player is shown it.
+    arrays: Callable[[Any], GameArrays] | None = None  # The same of many games at once, compiled.
     environment: Environment | None = None
+    # The `Session` of each protocol in which it can be an engine. The first is the usual one.
+    protocols: Mapping[str, type[Any]] = field(default_factory=dict)
     openspiel: OpenSpielTwin | None = None
 
     # For the terminal: a state in colour with some cells numbered, and the move of each key.

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from plyground.agents.agent import Agent, Entrant, Preparing
+from plyground.agents.in_step import InStepAgent, play_in_step, warm_up
 from plyground.agents.playing import (
     GLIMPSE_SECONDS,
     BatchAgent,
@@ -55,22 +56,30 @@ class EvaluationBatch(Batch[list[Playthrough]]):
         if isinstance(agent, BatchAgent) and (self.sampled or not self.watch):
             games = agent.play_batch(deals, terms)
             return Played(games, len(games), time.perf_counter() - began)
-        games = []
         error: PlygroundError | None = None
+        if isinstance(agent, InStepAgent) and (self.sampled or not self.watch):
+            seed_global_generators(deals[0].agent_seed)
+            games, failure = play_in_step(agent, deals, terms)
+            error = self._blame(failure, deals[len(games)]) if failure else None
+            return Played(games, len(games), time.perf_counter() - began, error, in_step=True)
+        games = []
         for deal in deals:
             if not self.entrant.recipe.runs_in_threads:
                 seed_global_generators(deal.agent_seed)
             try:
                 game = play_game(agent, deal, terms)
             except AgentError as fault:
-                where = f"in game {deal.number} of seed {self.seed}"
-                game, error = None, AgentError(f"{self.entrant.label} {fault}, {where}.")
+                game, error = None, self._blame(fault, deal)
             except GameError as fault:
                 game, error = None, fault
             if game is None:
                 break
             games.append(game)
         return Played(games, len(games), time.perf_counter() - began, error)
+
+    def _blame(self, fault: AgentError, deal: Deal) -> AgentError:
+        where = f"in game {deal.number} of seed {self.seed}"
+        return AgentError(f"{self.entrant.label} {fault}, {where}.")
 
     def _viewer(self) -> Callable[[int, SoloState], None] | None:
         """A sample has a state now and then, and the end of the batch's last game."""
@@ -93,6 +102,8 @@ class EvaluationBatch(Batch[list[Playthrough]]):
         agent = self.entrant.recipe.build(game, self.terms.stop)
         if isinstance(agent, BatchAgent):
             agent.play_batch([], self.terms)
+        elif isinstance(agent, InStepAgent):
+            warm_up(agent.arrays(game), self.starts[0])
         elif isinstance(agent, Preparing):
             agent.prepare(self.starts[0])
         elif self.in_threads and (opening := settle(game.start(), Stream(0))).legal_moves:

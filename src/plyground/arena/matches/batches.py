@@ -11,13 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyground.agents.agent import Entrant
+from plyground.agents.in_step import warm_up
 from plyground.agents.kernel_matches import CAPPED, BatchPlayer, KernelDeals
+from plyground.agents.random_player import RandomMoves
+from plyground.arena.matches.in_step import play_sides
 from plyground.arena.matches.records import ENDINGS, Ending
 from plyground.arena.matches.seats import ForfeitError, LocalSeat, ProcessSeat, Seat
 from plyground.arena.roster import AGENTS
 from plyground.arena.workers import Batch, Played
 from plyground.core.errors import GameError, Interrupted, PlygroundError
 from plyground.core.seeding import INCREMENT, Stream, mix, stream_seed
+from plyground.rules.arrays import GameArrays
 from plyground.rules.fingerprints import fingerprint
 from plyground.rules.game import RESIGN, STEP_SEPARATOR, State, settle
 from plyground.rules.openings import Line, Opening, follow_line, play_opening
@@ -86,6 +90,8 @@ class MatchBatch(Batch[MatchGames]):
             player = _batch_player(seats)
             if player and len(self.starts) == 1 and isinstance(start, BuiltinState):
                 return self._play_in_kernel(player, start, seeds)
+            if arrays := self._shared_arrays(seats):
+                return self._play_in_step(arrays, seats, seeds)
             began = time.perf_counter()
             for number, game_seeds in zip(self.numbers, seeds.tolist(), strict=True):
                 order = seats[::-1] if number % 2 else seats
@@ -136,6 +142,52 @@ class MatchBatch(Batch[MatchGames]):
         rows["seconds"], rows["slowest"] = games.moves[:, 1:] * seconds_a_move, seconds_a_move
         steps = [STEP_SEPARATOR.join(moves) for moves in games.steps]
         return Played(MatchGames(rows, steps, {}), len(rows), seconds)
+
+    def _shared_arrays(self, seats: Sequence[Seat]) -> GameArrays | None:
+        """If the games can be played in step. Any other agent keeps one game's state at a time."""
+        recipes = [entrant.recipe for entrant in self.entrants]
+        asked = [place for place in (0, 1) if not isinstance(recipes[place], RandomMoves)]
+        if self.move_limit or any(recipes[place].runs_in_threads for place in asked):
+            return None
+        arrays = None
+        for place in asked:
+            seats[place].prepare(self.starts[0])
+            if not (arrays := seats[place].arrays()):
+                break
+        return arrays
+
+    def _play_in_step(
+        self, arrays: GameArrays, seats: Sequence[Seat], seeds: NDArray[np.uint64]
+    ) -> Played[MatchGames]:
+        warm_up(arrays, self.starts[0])
+        began, numbers = time.perf_counter(), self.numbers
+        firsts = {n // 2: (n, seed) for n, seed in zip(numbers, seeds[:, 0].tolist(), strict=True)}
+        by_pair = {pair: self._opening(*first) for pair, first in firsts.items()}
+        openings = [by_pair[number // 2] for number in numbers]
+        luck = [stream_seed(self.seed, number // 2, "chance") for number in numbers]
+        games = arrays.lockstep([opening.state for opening in openings], luck)
+        sides = []
+        for entrant, seat in zip(self.entrants, seats, strict=True):
+            seat.reset(openings[0].state, int(seeds[0, 1]))
+            sides.append(None if isinstance(entrant.recipe, RandomMoves) else seat.act)
+        left = self.terms.max_moves - np.array([opening.moves for opening in openings])
+        first_sides, streams = np.array(numbers) % 2, seeds[:, 1:].copy()
+        tally = play_sides(games, sides, first_sides, streams, left, self.terms.stop)
+        rows, texts, start_text = [], [], functools.cache(str)
+        for game, (number, opening) in enumerate(zip(numbers, openings, strict=True)):
+            mover, steps = int(games.movers[game]), opening.steps + games.steps(game)
+            winner, ending = (0, "capped") if mover else (games.state(game).winner or 0, "over")
+            if game in tally.faults:
+                winner, ending = 3 - mover, "crashed"
+            start = start_text(self.start_of(number))
+            result = winner, ENDINGS.index(ending), opening.moves, len(opening.steps)
+            clocks = tally.moves[game], tally.seconds[game], tally.slowest[game]
+            marks = fingerprint(start, opening.steps), fingerprint(start, steps)
+            rows.append((*result, *clocks, *marks))
+            texts.append(STEP_SEPARATOR.join(steps) if self.terms.record else "")
+        faults = {numbers[game]: what for game, what in sorted(tally.faults.items())}
+        done = MatchGames(np.array(rows, ROW), texts, faults)
+        return Played(done, len(rows), time.perf_counter() - began, in_step=True)
 
     def _lined_games(self) -> int:
         """From one start, the pairs that have a line all come before those that have none."""

@@ -3,13 +3,18 @@
 import math
 import time
 from collections.abc import Callable
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Literal, Protocol, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
 
 from plyground.agents.agent import Entrant, Preparing, check_move
+from plyground.agents.in_step import Answers, InStepAgent, ask_in_step
 from plyground.agents.playing import fault, seed_global_generators
 from plyground.arena.hosts import Host, HostDiedError, HostOverranError
 from plyground.core.errors import AgentError, GameError
 from plyground.core.threads import StopFlag
+from plyground.rules.arrays import GameArrays, Masks
 from plyground.rules.game import Game, State
 
 _Argument = TypeVar("_Argument")
@@ -34,12 +39,18 @@ class Seat(Protocol):
     def choose(self, state: State) -> tuple[str, float]:
         """A legal move or a resignation, and the seconds it took. Raises `ForfeitError`."""
 
+    def arrays(self) -> GameArrays | None:
+        """Those that its agent reads, if that chooses in step. It must be prepared."""
+
+    def act(self, observations: NDArray[Any], masks: Masks) -> Answers:
+        """Only for an agent that has `arrays`."""
+
     def close(self) -> None: ...
 
 
 class LocalSeat:
     def __init__(self, entrant: Entrant, game: Game, stop: StopFlag) -> None:
-        self.agent = entrant.recipe.build(game, stop)
+        self.agent, self._game = entrant.recipe.build(game, stop), game
         self._is_users = not entrant.recipe.runs_in_threads
 
     def prepare(self, state: State) -> None:
@@ -58,6 +69,13 @@ class LocalSeat:
         answer = _guarded(self.agent.choose, state, state)
         seconds = time.perf_counter() - began
         return _legal(state, answer), seconds
+
+    def arrays(self) -> GameArrays | None:
+        return self.agent.arrays(self._game) if isinstance(self.agent, InStepAgent) else None
+
+    def act(self, observations: NDArray[Any], masks: Masks) -> Answers:
+        assert isinstance(self.agent, InStepAgent)
+        return ask_in_step(self.agent, observations, masks)
 
     def close(self) -> None:
         if isinstance(self.agent, Preparing):
@@ -107,6 +125,18 @@ class ProcessSeat:
         if seconds > self._limit:
             raise self._overtime(state)
         return _legal(state, move), seconds  # The agent may have changed its copy of the state.
+
+    def arrays(self) -> GameArrays | None:
+        return cast(GameArrays | None, self._host.call(_ask, "arrays", stop=self._stop))
+
+    def act(self, observations: NDArray[Any], masks: Masks) -> Answers:
+        if not self._host.running:
+            self.prepare(self._game.start())
+        try:
+            return cast(Answers, self._host.call(_ask, "act", observations, masks, stop=self._stop))
+        except HostDiedError:
+            faults = dict.fromkeys(range(len(masks)), "ended its process")
+            return Answers(np.zeros(len(masks), np.int64), faults)
 
     def close(self) -> None:
         self._host.close()

@@ -27,6 +27,7 @@ from plyground.games.g2048.exact.agent import Perfect, solve_state
 from plyground.games.g2048.ntuple.agent import NTuple
 from plyground.games.g2048.ntuple.refine import Refinement
 from plyground.games.g2048.ntuple.td import TemporalDifference
+from plyground.games.g2048.rules.arrays import Arrays2048
 from plyground.games.g2048.rules.game import Game2048, State2048
 from plyground.games.g2048.rules.kernel_rules import MOVES
 from plyground.games.g2048.rules.milestones import milestones
@@ -73,6 +74,7 @@ GAME.declaration = Declaration(
     score_unit="points",
     symmetries=Symmetries(lambda state: state.observation(1), State2048.step_names),
     observe=State2048.observation,
+    arrays=Arrays2048,
     environment=Environment(
         "Plyground/2048-v0",
         f"{__name__}.environment:Env2048",

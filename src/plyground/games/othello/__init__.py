@@ -16,13 +16,15 @@ from plyground.games.othello.edax_text import EDAX_TEXT
 from plyground.games.othello.endgame_agent import solve_othello
 from plyground.games.othello.game import Othello, OthelloState
 from plyground.games.othello.ggf import GGF
-from plyground.games.othello.gtp import Gtp
+from plyground.games.othello.gtp import Gtp, GtpSession
 from plyground.games.othello.heuristic import CellsAndMobility
+from plyground.games.othello.nboard import NBoard, NBoardSession
 from plyground.games.othello.network import NETWORK, OthelloBest
 from plyground.games.othello.quest import QUEST
 from plyground.games.othello.sgf import SGF
 from plyground.games.othello.wthor import WTHOR
 from plyground.learn.nnue import FitNnue
+from plyground.rules.board_arrays import first_fields
 from plyground.rules.declaration import Declaration, MethodOffer, OpenSpielTwin
 from plyground.rules.symmetry import Symmetries, named_cells
 from plyground.rules.values import Measure, in_unit
@@ -40,7 +42,7 @@ GAME.declaration = Declaration(
     notation="A move is a cell: its column a to h, then its row 1 to 8 from the top, as in f5.",
     page_module="othello",
     page_fields=("rows",),
-    agents={"best": OthelloBest, "heuristic": Heuristic, "gtp": Gtp},
+    agents={"best": OthelloBest, "heuristic": Heuristic, "gtp": Gtp, "nboard": NBoard},
     methods={"nnue": MethodOffer(FitNnue, "best")},
     best_method="nnue",
     solver=solve_othello,
@@ -52,6 +54,8 @@ GAME.declaration = Declaration(
     symmetries=Symmetries(lambda state: state.observation(1), named_cells("12345678", "abcdefgh")),
     file_formats=(WTHOR, GGF, SGF, QUEST, EDAX_TEXT),
     fen=OthelloState.fen,
+    protocols={"gtp": GtpSession, "nboard": NBoardSession},
     observe=OthelloState.observation,
+    arrays=first_fields(2),
     openspiel=OpenSpielTwin("othello", OthelloState.history_codes),
 )

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from plyground.agents.agent import Agent, MoveValue
+from plyground.agents.agent import Agent, Explaining, MoveValue
 from plyground.core.clock import Timer
 from plyground.core.errors import Interrupted, SpecError
 from plyground.core.threads import StopFlag
@@ -13,6 +13,7 @@ from plyground.rules.two_player import check_unfinished
 from plyground.search.deepening import Limits
 
 MAX_EMPTY_CELLS = 30
+SOLVED = "the final disc difference, with best play"
 _PLAYING_TABLE_BITS, _SOLVING_TABLE_BITS = 20, 23
 # The solver tells a win from a loss in about _GROWTH ** (empty cells) positions.
 _GROWTH, _NODES_A_SECOND = 2.0, 15_000_000
@@ -36,7 +37,7 @@ def solve_othello(state: Any, stop: StopFlag) -> tuple[float, str | None]:
     return float(bounds.low), state.game.move_name(bounds.move)
 
 
-class EndgameAgent(Agent):
+class EndgameAgent(Explaining):
     """It searches as `searcher` would, until the limits allow the game to be solved."""
 
     def __init__(
@@ -54,6 +55,7 @@ class EndgameAgent(Agent):
             Limits(depth, seconds, nodes and math.ceil(nodes * _SEARCH_SHARE))
         )
         self._solver = Endgame(_PLAYING_TABLE_BITS, stop, self._timeout)
+        self._chooser: Agent | MoveValue = self._search  # Of the last move, or the solver's word.
 
     def reset(self, seed: int) -> None:
         self._search.reset(seed)
@@ -62,12 +64,21 @@ class EndgameAgent(Agent):
     def choose(self, state: Any) -> str:
         check_unfinished(state, self._game)
         if len(state.legal_moves) == 1 or _empty_cells(state) > self._reach:
+            self._chooser = self._search
             return self._search.choose(state)
         with self._solving():
             low, high, move = self._solver.solve(state.board)
         if move is not None and (low == high or low >= 0):
-            return str(self._game.move_name(move))
+            reason = SOLVED if low == high else "the least final disc difference"
+            self._chooser = MoveValue(self._game.move_name(move), float(low), reason)
+            return self._chooser.move
+        self._chooser = self._fallback
         return self._fallback.choose(state)
+
+    def explain(self, move: str) -> MoveValue:
+        if isinstance(self._chooser, Explaining):
+            return self._chooser.explain(move)
+        return self._chooser if isinstance(self._chooser, MoveValue) else MoveValue(move, None)
 
     def analyse(self, state: Any) -> list[MoveValue]:
         if state.over or _empty_cells(state) > self._reach:
@@ -78,11 +89,10 @@ class EndgameAgent(Agent):
             }
         if any(low < high for low, high, _ in solved.values()):
             return self._fallback.analyse(state)
-        reason = "the final disc difference, with best play"
         self._solver.allow(None)  # The table holds most of the work that the lines take.
         with self._timeout.running(self._seconds and self._seconds * _SEARCH_SHARE):
             return [
-                MoveValue(move, 0.0 - bounds.low, reason, line=self._line(state, move, bounds))
+                MoveValue(move, 0.0 - bounds.low, SOLVED, line=self._line(state, move, bounds))
                 for move, bounds in sorted(solved.items(), key=lambda item: item[1].low)
             ]
 

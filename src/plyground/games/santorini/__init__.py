@@ -13,7 +13,7 @@ level 3 wins, with no build. A side with no move loses.
 """
 
 from plyground.games.santorini import five_rules
-from plyground.games.santorini.engine import SantoriniAi
+from plyground.games.santorini.engine import SantoriniAi, SantoriniAiSession
 from plyground.games.santorini.game import Santorini, SantoriniState
 from plyground.games.santorini.heuristic_agent import SomeRules
 from plyground.games.santorini.network import NETWORK, SantoriniBest
@@ -21,6 +21,7 @@ from plyground.games.santorini.rollout.agent import Network
 from plyground.games.santorini.rollout.method import Rollout
 from plyground.games.santorini.solver import solve_santorini
 from plyground.learn.nnue import FitNnue
+from plyground.rules.board_arrays import first_fields
 from plyground.rules.declaration import Declaration, MethodOffer
 from plyground.rules.symmetry import Symmetries, named_cells
 from plyground.rules.values import Measure
@@ -53,5 +54,7 @@ GAME.declaration = Declaration(
     heuristic=Measure(five_rules.FiveRules(), five_rules.MEANING),
     network=NETWORK,
     symmetries=Symmetries(lambda state: state.observation(1), named_cells("54321", "ABCDE")),
+    protocols={"json": SantoriniAiSession},
     observe=SantoriniState.observation,
+    arrays=first_fields(6),
 )

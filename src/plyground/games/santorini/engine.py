@@ -1,4 +1,4 @@
-"""Santorini engines that speak the JSON lines of JPricey/santorini-ai.
+"""The JSON lines of JPricey/santorini-ai: as a client of engines, and as an engine.
 
 After `set_position` the engine reports each better move that it finds, until `stop`. The last one
 before it answers a `ping` is its choice. Its search runs in a thread of its own, so a report on the
@@ -6,15 +6,28 @@ position before may still come after that.
 """
 
 import json
+import logging
+import math
+import re
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from plyground.agents.agent import Agent
+from plyground.agents.agent import Agent, MoveValue
 from plyground.agents.builtin import TIME_LIMITS
 from plyground.agents.engine import Engine, EngineAgent, EngineRecipe, nonsense
+from plyground.agents.search_agent import depth_named
+from plyground.agents.sessions import Session
+from plyground.core.errors import PositionError, excerpt
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
+from plyground.games.santorini.game import SantoriniState
+from plyground.rules.game import RESIGN
+from plyground.rules.units import Unit
+
+_LOGGER = logging.getLogger(__name__)
+_WIN, _MOST_UNPROVEN, _POINTS_A_LOG_ODDS, _LEAST_CHANCE = 10_000, 8999, 400, 1e-9
+_NO_MOVES: list[dict[str, Any]] = [{"type": "no_moves"}]
 
 
 @dataclass(frozen=True)
@@ -67,3 +80,109 @@ def _report(line: str, position: str | None) -> Any:
     except (ValueError, LookupError, TypeError, RecursionError):
         pass
     raise nonsense(line, f"set_position {position}" if position else "ping")
+
+
+class SantoriniAiSession(Session[SantoriniState]):
+    """It reports once on a position: when the agent has chosen, or when it is stopped.
+
+    A command that cannot be obeyed is answered on standard error alone, as that engine does.
+    """
+
+    def greet(self) -> None:
+        self._say(json.dumps({"type": "started"}))
+
+    def interrupts(self, word: str) -> bool:
+        return word in ("set_position", "stop", "quit")
+
+    def is_aside(self, word: str) -> bool:
+        return word in ("ping", "next_moves")
+
+    def hear(self, line: str) -> None:
+        match line.split():
+            case ["ping", *_]:
+                self._say("pong")
+            case ["stop", *_]:
+                pass
+            case ["quit", *_]:
+                self.ended = True
+            case ["set_position" | "next_moves" as command, text]:
+                try:
+                    state = self._unfinished(text)
+                except PositionError as error:
+                    _LOGGER.warning("Error: %s", error)
+                    return
+                news = self._best_move(state) if command == "set_position" else _next_moves(state)
+                if news:
+                    self._say(json.dumps(news | {"original_str": text, "start_state": str(state)}))
+            case _:
+                _LOGGER.warning(
+                    "Error: %s is not set_position FEN, next_moves FEN, ping, stop or quit.",
+                    excerpt(line),
+                )
+
+    def _unfinished(self, text: str) -> SantoriniState:
+        """There a side with no move has not lost until it has made the move `no_moves`."""
+        state: SantoriniState = self._game.parse(text)
+        if state.board.won:
+            raise PositionError(f"The game is over in {state}.")
+        return state
+
+    def _best_move(self, state: SantoriniState) -> dict[str, Any] | None:
+        began = time.perf_counter()
+        choice = self._thinker.choice(state) if state.legal_moves else MoveValue(RESIGN, None)
+        if not choice:
+            return None
+        if choice.move == RESIGN:
+            following, actions, score = _lost(state), _NO_MOVES, -_WIN
+        else:
+            following, actions = state.play(choice.move), _actions(choice.move)
+            score = _WIN if following.board.won else _score(choice.value, self._thinker.unit)
+        meta = {
+            "score": score,
+            "calculated_depth": depth_named(choice.reason),
+            "nodes_visited": None,
+            "elapsed_seconds": round(time.perf_counter() - began, 6),
+            "actions": actions,
+            "action_str": choice.move,
+        }
+        # After either of these triggers, no better move is waited for.
+        trigger = "stop_flag" if self._thinker.stop else "end_of_line"
+        return {"type": "best_move", "next_state": str(following), "trigger": trigger, "meta": meta}
+
+
+def _next_moves(state: SantoriniState) -> dict[str, Any]:
+    """A placement comes twice, because a person may press its two cells in either order."""
+    turns = [(state.play(move), _actions(move)) for move in state.legal_moves]
+    turns += [(after, steps[::-1]) for after, steps in turns if steps[0]["type"] == "place_worker"]
+    following = [
+        {"next_state": str(after), "actions": actions}
+        for after, actions in turns or [(_lost(state), _NO_MOVES)]
+    ]
+    return {"type": "next_moves", "next_states": following}
+
+
+def _actions(move: str) -> list[dict[str, Any]]:
+    cells = re.findall("[A-E][1-5]", move)
+    if move.startswith("P"):
+        return [{"type": "place_worker", "value": cell} for cell in cells]
+    return [
+        {"type": "select_worker", "value": cells[0]},
+        {"type": "move_worker", "value": {"dest": cells[1], "meta": None}},
+        *({"type": "build", "value": cell} for cell in cells[2:]),
+    ]
+
+
+def _lost(state: SantoriniState) -> SantoriniState:
+    return replace(state, board=state.board._replace(won=-state.board.side))
+
+
+def _score(value: float | None, unit: Unit | None) -> int:
+    """400 times the log-odds of winning, if the unit has limits. Past 9,000 it would be a proof."""
+    if value is None:
+        return 0
+    if unit and unit.proves(value):
+        return _WIN if value > 0 else -_WIN
+    if unit and math.isfinite(span := unit.limits[1] - unit.limits[0]):
+        chance = min(max((value - unit.limits[0]) / span, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
+        value = _POINTS_A_LOG_ODDS * math.log(chance / (1 - chance))
+    return round(min(max(value, -_MOST_UNPROVEN), _MOST_UNPROVEN))

@@ -7,7 +7,8 @@ a3 b3 c3      6 7 8
 
 from plyground.agents.general_best import GeneralBest
 from plyground.agents.perfect_play import PerfectPlay
-from plyground.games.tictactoe.game import TicTacToe, TicTacToeState
+from plyground.games.tictactoe.game import TicTacToe, TicTacToeState, movers_marks_first
+from plyground.rules.board_arrays import BoardArrays
 from plyground.rules.declaration import Declaration, OpenSpielTwin
 from plyground.rules.symmetry import Symmetries, named_cells
 
@@ -25,5 +26,6 @@ GAME.declaration = Declaration(
     agents={"best": GeneralBest, "perfect": PerfectPlay},
     symmetries=Symmetries(lambda state: state.observation(1), named_cells("123", "abc")),
     observe=TicTacToeState.observation,
+    arrays=lambda game: BoardArrays(game, movers_marks_first),
     openspiel=OpenSpielTwin("tic_tac_toe", TicTacToeState.some_history),
 )

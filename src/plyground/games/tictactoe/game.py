@@ -148,3 +148,7 @@ def _check_reachable(crosses: int, noughts: int) -> None:
     if _HAS_LINE[noughts if lead else crosses]:
         winner, other = "OX" if lead else "XO"
         raise PositionError(f"{other} has moved after {winner} won, which cannot be.")
+
+
+def movers_marks_first(boards: NDArray[np.int64], movers: NDArray[np.int64]) -> NDArray[np.int64]:
+    return np.where(movers[:, None] == 1, boards, boards[:, ::-1])

@@ -91,6 +91,11 @@ def step_names(cells: int, columns: int) -> NDArray[np.object_]:
 
 
 @inlined
+def spawn_code(cell: int, rank: int) -> int:
+    return _FIRST_SPAWN_CODE + 2 * cell + rank - 1
+
+
+@inlined
 def spawn_of(code: int) -> tuple[int, int]:
     """The cell and the rank of the new tile that a code stands for."""
     return (code - _FIRST_SPAWN_CODE) >> 1, 1 + ((code - _FIRST_SPAWN_CODE) & 1)
@@ -135,7 +140,7 @@ def _play(
     while status == PLAYING and (won or steps + 2 * _MOST_STEPS_A_TURN <= len(trace)):
         for _ in range(games.spawns_due[game]):
             board, cell, rank = spawn(rules, board, draw(games.chance_streams, game), _BOARD_SLOT)
-            trace[steps] = _FIRST_SPAWN_CODE + 2 * cell + rank - 1
+            trace[steps] = spawn_code(cell, rank)
             steps += 1
         games.spawns_due[game] = 0
         direction = NO_MOVE if won else policy.choose(rules, board, games.agent_streams, game)
