@@ -2,6 +2,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+import plyground
+
 DIRECTIONS = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1))
 
 
@@ -11,6 +13,7 @@ def first_board():
     return board
 
 
+@plyground.compiled
 @dataclass(frozen=True)
 class Pegs:
     """Jump a peg over its neighbour into an empty hole, and take the neighbour for a point.

@@ -1,6 +1,9 @@
 from dataclasses import dataclass, replace
 
+import plyground
 
+
+@plyground.compiled
 @dataclass(frozen=True)
 class Pig:
     """Roll a die as often as you dare, and hold to bank what you rolled. A 1 loses what is not

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 from plyground.agents.agent import Agent
 from plyground.agents.builtin import BuiltinRecipe
 from plyground.agents.search_agent import DEPTH_LIMITS, SearchAgent, SearchRecipe
+from plyground.agents.user_value import UserMeasure, user_measure
+from plyground.agents.value_option import TakesValue
 from plyground.core.errors import SpecError, excerpt
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
-from plyground.core.user_code import load_name, name_of, split_user_spec
 from plyground.rules.game import Game
 from plyground.rules.values import Measure, in_unit
-from plyground.search.board_value import FunctionValue, Indifferent
+from plyground.search.board_value import Indifferent
 from plyground.search.deepening import Deepening
 
 _USUAL_NODES, _USUAL_PLAIN_NODES = 100_000, 20_000
@@ -24,63 +23,47 @@ _NO_HEURISTIC = Measure(Indifferent(), in_unit("no forced end", mistake=1))
 
 
 @dataclass(frozen=True)
-class AlphaBeta(SearchRecipe):
+class AlphaBeta(TakesValue, SearchRecipe):
     """Alpha-beta search. With no limit it looks at 100,000 positions, or 20,000 in plain Python.
 
     `value` may be a function that gives a state's worth to the side to move.
     """
 
-    value: str | Callable[[Any], float] | None = option(
+    value: str | Callable[..., float] | None = option(
         None, "heuristic (the default where there is one), none, or yours: my.py:worth."
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if named := self._named:  # A worker's current folder is another.
-            object.__setattr__(self, "value", ":".join(filter(None, named)))
-
     @property
     def runs_in_threads(self) -> bool:
-        return self._keyword in (None, "heuristic", "none")
+        return not self.has_user_value or super().runs_in_threads
 
     @property
-    def identity(self) -> str:
-        value = self.value
-        named = name_of(value) if callable(value) else value and Path(value).name
-        return super().identity.replace(f"value={value}", f"value={named}")
-
-    @property
-    def source(self) -> str | None:
-        return self._named[0] if self._named else None
+    def has_user_value(self) -> bool:
+        return self._keyword not in (None, "heuristic", "none")
 
     def build(self, game: Game, stop: StopFlag) -> Agent:
-        compiled = self.runs_in_threads and game.has_kernel_board
+        measure, is_plain = self.measure(game)
+        compiled = game.has_kernel_board and not is_plain
         limits = self.limits(_USUAL_NODES if compiled else _USUAL_PLAIN_NODES)
-        measure = self._measure(game)
         return SearchAgent(game, Deepening(measure.value, limits, stop, compiled), measure.meaning)
 
-    @property
-    def _keyword(self) -> object:
-        return self.value.lower() if isinstance(self.value, str) else self.value
-
-    @property
-    def _named(self) -> tuple[str, str, str] | None:
-        return split_user_spec(self.value) if isinstance(self.value, str) else None
-
-    def _measure(self, game: Game) -> Measure:
+    def measure(self, game: Game) -> UserMeasure:
         usual = game.declaration.heuristic
         if self._keyword == "heuristic" and usual is None:
             raise SpecError(f"{game} has no heuristic. Give your own, as in value=my.py:worth.")
-        if self.runs_in_threads:
-            return _NO_HEURISTIC if self._keyword == "none" or usual is None else usual
-        named = self._named
-        function = load_name(*named[:2]) if named and not named[2] else self.value
-        if not callable(function):
+        if not self.has_user_value:
+            chosen = _NO_HEURISTIC if self._keyword == "none" or usual is None else usual
+            return UserMeasure(chosen, False)
+        if not (self.source or callable(self.value)):
             raise SpecError(
                 "value must be heuristic, none or a function such as my.py:worth, "
                 f"not {excerpt(self.value)}."
             )
-        return Measure(FunctionValue(function), in_unit(f"the value of {name_of(function)}"))
+        return user_measure(self.user_value(), game)
+
+    @property
+    def _keyword(self) -> object:
+        return self.value.lower() if isinstance(self.value, str) else self.value
 
 
 @dataclass(frozen=True)

@@ -1,40 +1,48 @@
-"""The agent `mcts` in a game with chance or for one player."""
+"""The agent `mcts` in a game with chance or for one player, or with a value."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from plyground.agents.agent import Agent, MoveValue
-from plyground.agents.mcts import LEAST_VISITS_IN_A_LINE, TreeSearch
 from plyground.core.clock import Timer
 from plyground.core.threads import StopFlag
 from plyground.rules.sequential import SequentialGame, SequentialState
 from plyground.rules.two_player import check_unfinished
 from plyground.rules.units import POINTS_TO_COME, RESULT
+from plyground.rules.values import Measure
 from plyground.search import chance_mcts
 from plyground.search.board_value import Indifferent
 from plyground.search.expansion import CHANCE
 from plyground.search.mcts import CAPPED, ROOT
 from plyground.search.runner import Runner
 
+LEAST_VISITS_IN_A_LINE = 10
 
-@dataclass(frozen=True)
-class ChanceTreeSearch(TreeSearch):
-    """Monte Carlo tree search with random playouts, which samples the luck."""
 
-    def build(self, game: SequentialGame, stop: StopFlag) -> Agent:
-        return ChanceTreeAgent(self, game, stop)
+class Sampling(NamedTuple):
+    simulations: int
+    seconds: float | None
+    exploration: float
 
 
 class ChanceTreeAgent(Agent):
     draws_lots = True
 
-    def __init__(self, recipe: TreeSearch, game: SequentialGame, stop: StopFlag) -> None:
-        self._game, self._seconds, self._timeout = game, recipe.time, Timer()
-        self._value, self._runner = Indifferent(), Runner(game)
-        self._simulations = recipe.budget(self._runner.is_compiled)
-        self.value_unit = self._unit = POINTS_TO_COME if game.is_solo else RESULT
+    def __init__(
+        self,
+        game: SequentialGame,
+        runner: Runner,
+        measure: Measure | None,
+        settings: Sampling,
+        stop: StopFlag,
+    ) -> None:
+        """Without a `measure` it plays out."""
+        self._game, self._runner, self._timeout = game, runner, Timer()
+        self._simulations, self._seconds, exploration = settings
+        self._value = measure.value if measure else Indifferent()
+        own_unit = measure.meaning.unit if measure else RESULT
+        self.value_unit = self._unit = POINTS_TO_COME if game.is_solo else own_unit
         self.tree = chance_mcts.new_tree(
-            stop.array, self._timeout.array, float(recipe.exploration), game.is_solo, True
+            stop.array, self._timeout.array, exploration, game.is_solo, measure is None
         )
         if self._runner.is_compiled:
             self._grow(game.start(), 0)  # So that no clock counts compiling.

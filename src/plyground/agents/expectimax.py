@@ -36,8 +36,8 @@ class Expectimax(AlphaBeta):
     """
 
     def build(self, game: SequentialGame, stop: StopFlag) -> Agent:
-        measure = None if self.runs_in_threads else self._measure(game)
-        runner = Runner(game, has_plain_value=measure is not None)
+        measure, is_plain = self.measure(game) if self.has_user_value else (None, False)
+        runner = Runner(game, has_plain_value=is_plain)
         limits = self.limits(_USUAL_NODES if runner.is_compiled else _USUAL_PLAIN_NODES)
         return ExpectimaxAgent(game, runner, measure, limits, stop)
 

@@ -1,11 +1,15 @@
 """The agent `mcts`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from plyground.agents.agent import Agent, MoveValue
-from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
+from plyground.agents.builtin import TIME_LIMITS
+from plyground.agents.chance_mcts import LEAST_VISITS_IN_A_LINE, ChanceTreeAgent, Sampling
 from plyground.agents.search_agent import verdict_text
+from plyground.agents.user_value import user_measure
+from plyground.agents.value_option import TakesValue
 from plyground.core.clock import Timer
 from plyground.core.options import option
 from plyground.core.plain import plain
@@ -13,24 +17,34 @@ from plyground.core.threads import StopFlag
 from plyground.rules.two_player import check_unfinished
 from plyground.rules.units import RESULT
 from plyground.search import mcts
+from plyground.search.runner import Runner
 
 MAX_SIMULATIONS = 10**9
 _USUAL_SIMULATIONS, _USUAL_PLAIN_SIMULATIONS = 10_000, 500
-LEAST_VISITS_IN_A_LINE = 10
 
 
 @dataclass(frozen=True)
-class TreeSearch(BuiltinRecipe):
-    """Monte Carlo tree search with random playouts, which proves wins and losses where it can."""
+class TreeSearch(TakesValue):
+    """Monte Carlo tree search with random playouts. Without luck or a value, it proves wins and
+    losses where it can."""
 
     simulations: int | None = option(
-        None, "Playouts a move. Default: 10,000, or 500 in your own game.", (1, MAX_SIMULATIONS)
+        None, "Playouts a move. Default: 10,000, or 500 in plain Python.", (1, MAX_SIMULATIONS)
     )
     time: float | None = option(None, "Seconds a move.", TIME_LIMITS)
     exploration: float = option(1.4, "UCT's constant, for results from -1 to 1.", (0, 100))
+    value: str | Callable[..., float] | None = option(
+        None, "Your own function in place of playouts, as in my.py:worth."
+    )
 
     def build(self, game: Any, stop: StopFlag) -> Agent:
-        return TreeAgent(self, game, stop)
+        if self.value is None and game.is_pure_duel:
+            return TreeAgent(self, game, stop)
+        own = self.value is not None
+        measure, is_plain = user_measure(self.user_value(), game) if own else (None, False)
+        runner = Runner(game, has_plain_value=is_plain)
+        settings = Sampling(self.budget(runner.is_compiled), self.time, float(self.exploration))
+        return ChanceTreeAgent(game, runner, measure, settings, stop)
 
     def budget(self, is_compiled: bool) -> int:
         usual = _USUAL_SIMULATIONS if is_compiled else _USUAL_PLAIN_SIMULATIONS
@@ -46,7 +60,7 @@ class TreeAgent(Agent):
         self._game, self._seconds, self._timeout = game, recipe.time, Timer()
         self.tree = mcts.new_tree(stop.array, self._timeout.array, float(recipe.exploration))
         if game.has_kernel_board:
-            mcts.grow(self.tree, game.start().board, 0)  # So that no clock counts compiling.
+            self._grow(game.start(), 0)  # So that no clock counts compiling.
 
     def reset(self, seed: int) -> None:
         self.tree.streams[0] = seed % 2**64
@@ -75,11 +89,15 @@ class TreeAgent(Agent):
     def _search(self, state: Any) -> list[Any]:
         check_unfinished(state, self._game)
         with self._timeout.running(self._seconds):
-            if self._game.has_kernel_board:
-                mcts.grow(self.tree, state.board, self._simulations)
-            else:
-                plain(mcts).grow(self.tree, state.plain_board(), self._simulations)
+            self._grow(state, self._simulations)
         return self._ranked(self.tree.nodes[mcts.ROOT])
+
+    def _grow(self, state: Any, simulations: int) -> None:
+        if self._game.has_kernel_board:
+            with state.kernel_board() as board:
+                mcts.grow(self.tree, board, simulations)
+        else:
+            plain(mcts).grow(self.tree, state.plain_board(), simulations)
 
     def _ranked(self, parent: Any) -> list[Any]:
         """Fast wins, then the most visited, then slow losses."""

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from contextlib import nullcontext
 from types import ModuleType
 from typing import Any, ClassVar, NamedTuple
 
@@ -67,12 +68,16 @@ class Deepening:
     def prepare(self, state: Any) -> None:
         """Compile, so that no clock counts that."""
         if self._compiled:
-            self._root(self._search, self._value, state.board, 0, 1, 0.0)
+            with state.kernel_board() as board:
+                self._root(self._search, self._value, board, 0, 1, 0.0)
 
     def run(self, state: Any, window: float = 0.0) -> Findings:
         """An unfinished state's best move, and all that are less than `window` behind it."""
+        with state.kernel_board() if self._compiled else nullcontext(state.plain_board()) as board:
+            return self._deepen(state, board, window)
+
+    def _deepen(self, state: Any, board: Any, window: float) -> Findings:
         search, counts, count = self._search, self._search.counts, len(state.legal_moves)
-        board = state.board if self._compiled else state.plain_board()
         if self._compiled:
             survey(board, search.moves[0])
         else:
@@ -112,11 +117,12 @@ class Deepening:
         self, state: Any, move: int, line: list[int], score: float
     ) -> tuple[str, float, tuple[str, ...]]:
         names: list[str] = []
+        coded = self._compiled and state.game.has_move_codes
         for code in [move, *line]:
             if code == alphabeta.NO_MOVE:
                 break
-            state = state.play(names[-1]) if names and not self._compiled else state
-            names.append(state.game.move_name(code) if self._compiled else state.legal_moves[code])
+            state = state.play(names[-1]) if names and not coded else state
+            names.append(state.game.move_name(code) if coded else state.legal_moves[code])
         return names[0], score + 0.0, tuple(names)
 
 

@@ -1,9 +1,10 @@
 """The mark `plyground.compiled`. It only labels, so it loads nothing heavy."""
 
+import functools
 import inspect
 import linecache
 from collections.abc import Iterator
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
 from plyground.core.errors import SpecError, excerpt
@@ -43,7 +44,7 @@ class Sources:
     """
 
     def __init__(self, texts: dict[str, str], thing: object = None) -> None:
-        self._texts, self._functions = texts, list(_functions_in(thing))
+        self._texts, self._functions = texts, list(functions_in(thing))
         for function in self._functions:
             self.text(function.__code__.co_filename)
 
@@ -57,20 +58,23 @@ class Sources:
     def __reduce__(self) -> tuple[Any, ...]:
         for names in {id(f.__globals__): f.__globals__ for f in self._functions}.values():
             for thing in list(names.values()):
-                for function in _functions_in(thing):
+                for function in functions_in(thing):
                     if function.__globals__ is names:
                         self.text(function.__code__.co_filename)
         return Sources, (self._texts,)
 
 
-def _functions_in(thing: object) -> Iterator[FunctionType]:
+def functions_in(thing: object) -> Iterator[FunctionType]:
     bases = thing.__mro__ if inspect.isclass(thing) else ()
     for member in [thing, *(member for base in bases for member in vars(base).values())]:
-        for holder in ("fget", "func", "__wrapped__"):  # Properties, and cached or static methods.
-            member = getattr(member, holder, member) if _may_wrap(member) else member
-        if inspect.isfunction(member):
-            yield member
+        if inspect.isfunction(function := unwrapped(member)):
+            yield function
 
 
-def _may_wrap(member: object) -> bool:
-    return type(member).__module__ in ("builtins", "functools") and not inspect.ismodule(member)
+def unwrapped(thing: Any) -> Any:
+    """The function in a method, a property, a cache or Numba's dispatcher. Else the thing."""
+    for holder in ("__func__", "fget", "func", "py_func", "__wrapped__"):
+        wraps = type(thing).__module__.partition(".")[0] in ("builtins", "functools", "numba")
+        if wraps and not isinstance(thing, FunctionType | ModuleType | type | functools.partial):
+            thing = getattr(thing, holder, thing)
+    return thing

@@ -155,7 +155,7 @@ class UserBoard(PythonBoard):
 
     def step_names(self) -> tuple[str, ...]:
         """The text of each move, or of each outcome if chance is awaited."""
-        steps = self._steps()
+        steps = self.steps()
         member, step = ("outcomes", "an outcome") if self._awaits else ("legal_moves", "a move")
         try:
             names = tuple(map(move_text, steps))
@@ -177,7 +177,7 @@ class UserBoard(PythonBoard):
         """The next board, once the step is seen to leave this one alone and to repeat itself."""
         after, again = self._step(place, True), self._step(place, False)
         if after._imprinted() != again._imprinted() and after.text() != again.text():
-            call = self._call(self._steps()[place])
+            call = self._call(self.steps()[place])
             raise self.fault(call, "gave two different positions", _ABOUT_LUCK)
         return after
 
@@ -280,12 +280,12 @@ class UserBoard(PythonBoard):
             )
         return outcomes, chances
 
-    def _steps(self) -> Sequence[Any]:
+    def steps(self) -> Sequence[Any]:
         moves = self._survey() if self._moves is None else self._moves
         return self._luck()[0] if self._awaits else moves
 
     def _step(self, place: int, guarded: bool) -> "UserBoard":
-        step, position, game = (self._moves or self._steps())[place], self.position, self.game
+        step, position, game = (self._moves or self.steps())[place], self.position, self.game
         if guarded and self._imprint is None:
             self._imprint = game.members.imprints.of(position)
         try:

@@ -6,10 +6,11 @@ import re
 import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from plyground.core.errors import GameError, PositionError, SpecError, describe_exception, excerpt
 from plyground.core.user_code import load_name, name_of
+from plyground.rules.compiled.mark import is_marked
 from plyground.rules.declaration import Declaration
 from plyground.rules.game import STEP_SEPARATOR
 from plyground.rules.sequential import SequentialGame
@@ -19,6 +20,9 @@ from plyground.rules.user.rebuilding import Rebuilder, fields_call
 from plyground.rules.user.sampling import digest_of_rules, random_boards
 from plyground.rules.user.state import UserState, state_class
 from plyground.rules.user.text import object_text
+
+if TYPE_CHECKING:
+    from plyground.rules.compiled.copies import CompiledCopy
 
 _SAMPLED_STEPS, _SAMPLED_GAMES = 250, 20
 _WORD = re.compile(r"(?:[^\s,(\[]|\([^()]*\)|\[[^\[\]]*\]|[(\[])+")  # With all that it brackets.
@@ -74,6 +78,23 @@ class UserGame(SequentialGame):
     @property
     def has_chance(self) -> bool:
         return self.members.has_chance
+
+    @property
+    def has_kernel_board(self) -> bool:
+        return is_marked(self.kind)
+
+    runs_in_threads = has_kernel_board
+
+    @property
+    def board_words(self) -> int:
+        return self.compiled_copy.words if self.has_kernel_board else 0
+
+    @functools.cached_property
+    def compiled_copy(self) -> "CompiledCopy":
+        """Of a marked class. Raises `GameError`."""
+        from plyground.rules.compiled.copies import compiled_copy
+
+        return compiled_copy(UserBoard(self, self.first))
 
     @property
     def rules_digest(self) -> str:

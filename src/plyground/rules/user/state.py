@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Self
 
 from plyground.rules.chance import ChanceState
@@ -50,6 +51,9 @@ class UserState(SequentialState):
 
     def plain_board(self) -> UserBoard:
         return self._plain
+
+    def kernel_board(self) -> AbstractContextManager[Any]:
+        return self.game.compiled_copy.board_of(self._plain)
 
     @property
     def legal_moves(self) -> tuple[str, ...]:
