@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from plyground.agents.agent import Agent
-from plyground.agents.chance_mcts import ChanceTreeSearch
 from plyground.agents.levels import SMALL_GAME_SLIPS, SOLO_SLIPS, Slipping, level_option
 from plyground.agents.mcts import TreeSearch
 from plyground.agents.perfect_play import quickly_perfect
@@ -60,5 +59,4 @@ class GeneralBest(SearchRecipe):
         )
 
     def _untrained(self, game: SequentialGame, stop: StopFlag) -> Agent:
-        search = TreeSearch if game.is_pure_duel else ChanceTreeSearch
-        return quickly_perfect(game, stop) or search(time=self.time).build(game, stop)
+        return quickly_perfect(game, stop) or TreeSearch(time=self.time).build(game, stop)

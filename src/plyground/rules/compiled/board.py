@@ -158,7 +158,8 @@ def _chance(work: int, row: int, outcome: int) -> float:
 @inlined
 def _is_sound(work: int, row: int) -> bool:
     """Whether the probabilities add up, and no move comes twice."""
-    if outcomes := word_at(row, OUTCOMES):
+    outcomes = word_at(row, OUTCOMES)
+    if outcomes:
         total = 0.0
         for outcome in range(outcomes):
             total += _chance(work, row, outcome)
