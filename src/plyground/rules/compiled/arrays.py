@@ -8,8 +8,8 @@ import numpy as np
 from numba.core import cgutils
 
 from plyground.rules.compiled import kinds
-from plyground.rules.compiled.callees import ALL, Callee, Native, callee, numbas, routine, unchanged
-from plyground.rules.compiled.contexts import common_kind
+from plyground.rules.compiled.callees import ALL, Callee, Native, Routine, callee, numbas, routine, unchanged
+from plyground.rules.compiled.contexts import common_kind, typing_context
 from plyground.rules.compiled.fitting import copied_array, new_array
 from plyground.rules.compiled.kinds import (
     Builder,
@@ -21,7 +21,7 @@ from plyground.rules.compiled.kinds import (
     is_sequence,
     types,
 )
-from plyground.rules.compiled.refusal import UnsupportedError
+from plyground.rules.compiled.refusal import USUAL_ADVICE, UnsupportedError
 
 
 def _dtype_named(kind: Type, usual: Type) -> Type:
@@ -321,6 +321,18 @@ def _asarray(items: Type, dtype: Type = None) -> Any:
 def _either(given: Type, usual: Type) -> Native:
     kind, at = (usual, 1) if given == types.none else (given, 0)
     return Native(kind, lambda context, builder, values: values[at])
+
+
+def attribute(cells: Type, name: str) -> Any:
+    """`flat` is an array here, since Numba's checks no bounds. A copy of one cannot be written."""
+    if name == "flat":
+        row = types.Array(cells.dtype, 1, "C", readonly=cells.layout != "C" or not cells.mutable)
+        ravel = Routine(lambda cells: cells.ravel()).native(cells)
+        return Native(row, ravel.lower)
+    if name not in ("shape", "size", "ndim", "dtype", "T"):
+        raise UnsupportedError(f"In compiled code an array has no `{name}`. {USUAL_ADVICE}.")
+    kind = typing_context().resolve_getattr(cells, name)
+    return Native(kind, lambda c, b, v: c.get_getattr(cells, name)(c, b, cells, v[0], name))
 
 
 def left_to_numba(function: Any, given: Sequence[Type], named: dict[str, Type]) -> Any:

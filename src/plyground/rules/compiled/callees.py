@@ -50,10 +50,10 @@ class Native(NamedTuple):
     lower: Callable[[Context, Builder, Sequence[Value]], Value]
 
     def taking(self, given: Sequence[Type], wanted: Sequence[Type]) -> "Native":
-        """The same for arguments of other types, which must fit."""
+        """The same for arguments of other types, which must fit. Any more are left out."""
 
         def lower(context: Context, builder: Builder, values: Sequence[Value]) -> Value:
-            each = zip(values, given, wanted, strict=True)
+            each = zip(values[: len(given)], given, wanted, strict=True)
             return self.lower(context, builder, [fit(context, builder, *one) for one in each])
 
         return Native(self.result, lower)

@@ -29,7 +29,7 @@ def attribute(name: str) -> Any:
                 owner[at], lambda c, builder, values: builder.extract_value(values[0], at)
             )
         if kinds.is_array(owner):
-            return eval(f"lambda cells: cells.{name}")
+            return arrays.attribute(owner, name)
         raise _missing(owner, name)
 
     return Callee(choose, present=1)
