@@ -37,7 +37,9 @@ class Breakthrough:
     def can_enter(self, row, column, may_take):
         if not 0 <= column < SIZE:
             return False
-        return self.board[row, column] == 0 or (may_take and self.board[row, column] != self.to_move)
+        return self.board[row, column] == 0 or (
+            may_take and self.board[row, column] != self.to_move
+        )
 
     def play(self, move):
         row, column, new_row, new_column = move

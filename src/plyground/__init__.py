@@ -11,6 +11,8 @@ The names in `__all__` are the public API. The modules behind them may change.
 import importlib
 from typing import TYPE_CHECKING
 
+from plyground.core.version import VERSION
+
 if TYPE_CHECKING:
     from plyground.agents.agent import Agent, MoveValue
     from plyground.agents.alphabeta import AlphaBeta
@@ -54,7 +56,7 @@ if TYPE_CHECKING:
     from plyground.rules.two_player import TwoPlayerState
     from plyground.studies.running import run_study
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = [
     "RESIGN",
     "Agent",

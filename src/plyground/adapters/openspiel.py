@@ -10,7 +10,7 @@ from plyground.adapters.openspiel_states import START, SpielState, SpielTwoPlaye
 from plyground.core.errors import SpecError, excerpt, unknown
 from plyground.core.extras import load_extra
 from plyground.rules.declaration import Declaration
-from plyground.rules.sequential import SequentialGame, SequentialState
+from plyground.rules.sequential import SequentialGame
 
 NAME = "openspiel"
 _TRUTHS = {"true": True, "false": False}
@@ -95,10 +95,10 @@ class SpielGame(SequentialGame):
     def state_on(self, original: Any, steps: tuple[str, ...] | None = None) -> SpielState:
         return (SpielState if self.is_solo else SpielTwoPlayerState)(self, original, steps)
 
-    def read(self, lines: Sequence[str]) -> SequentialState:
+    def read(self, lines: Sequence[str]) -> Any:
         return self.follow(self.split_moves(lines))
 
-    def state_of(self, cells: object) -> SequentialState:
+    def state_of(self, cells: object) -> Any:
         return self.follow(cells) if isinstance(cells, list) else super().state_of(cells)
 
     def split_moves(self, lines: Sequence[str]) -> list[str]:

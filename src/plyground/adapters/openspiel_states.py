@@ -194,7 +194,8 @@ class SpielState(ChanceState):
         alike = [name for name in self.actions if name.lower() == _plain(move).lower()]
         return alike[0] if len(alike) == 1 else move
 
-    spell_outcome = spell
+    def spell_outcome(self, outcome: object) -> object:
+        return self.spell(outcome)
 
     def _outcomes(self) -> list[tuple[str, float]]:
         return list(zip(self.actions, self._board.chances(), strict=True))

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from plyground.agents.agent import Agent
 from plyground.core.errors import SpecError, unknown
 from plyground.core.models import load_fields, model_identity, model_path
 from plyground.core.options import Settings, option
+from plyground.core.threads import StopFlag
 from plyground.rules.game import Game
 
 TIME_LIMITS = (0.001, 3600)
@@ -26,6 +28,9 @@ class BuiltinRecipe(Settings):
     @property
     def identity(self) -> str:
         return " ".join(f"{key}={value}" for key, value in vars(self).items() if value is not None)
+
+    def build(self, game: Any, stop: StopFlag) -> Agent:
+        raise NotImplementedError
 
     def plays_size_of(self, game: Game) -> bool:
         """Whether it can be built for this size of board, told without the cost of building it."""

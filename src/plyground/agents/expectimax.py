@@ -1,7 +1,7 @@
 """The agents `expectimax` and `greedy`, for any game with chance or for one player."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +35,7 @@ class Expectimax(AlphaBeta):
     `value` gives a state's worth to the side to move, or in a game for one the points to come.
     """
 
-    def build(self, game: SequentialGame, stop: StopFlag) -> Agent:
+    def build(self, game: Any, stop: StopFlag) -> Agent:
         measure, is_plain = self.measure(game) if self.has_user_value else (None, False)
         runner = Runner(game, has_plain_value=is_plain)
         limits = self.limits(_USUAL_NODES if runner.is_compiled else _USUAL_PLAIN_NODES)
@@ -46,7 +46,7 @@ class Expectimax(AlphaBeta):
 class Greedy(BuiltinRecipe):
     """The move that scores most at once, on average over the luck that follows it."""
 
-    def build(self, game: SequentialGame, stop: StopFlag) -> Agent:
+    def build(self, game: Any, stop: StopFlag) -> Agent:
         return ExpectimaxAgent(game, Runner(game), None, Limits(depth=1), stop)
 
 

@@ -1,7 +1,7 @@
 """Exact play: the agent `perfect`, and the solver behind `solve`."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from plyground.agents.agent import Agent, MoveValue, Preparing
 from plyground.agents.builtin import BuiltinRecipe
@@ -10,7 +10,7 @@ from plyground.core.errors import GameError, excerpt
 from plyground.core.seeding import Stream
 from plyground.core.threads import StopFlag
 from plyground.rules.sequential import SequentialGame, SequentialState
-from plyground.rules.two_player import check_unfinished
+from plyground.rules.two_player import TwoPlayerState, check_unfinished
 from plyground.rules.units import POINTS_TO_COME, RESULT
 from plyground.search.position_graph import TooLargeError
 from plyground.search.solver import SolvedGame, Verdict
@@ -55,7 +55,7 @@ class _PerfectAgent(Preparing):
     def reset(self, seed: int) -> None:
         self._stream = Stream(seed)
 
-    def prepare(self, state: SequentialState) -> None:
+    def prepare(self, state: Any) -> None:
         self._solution(state)
 
     def choose(self, state: SequentialState) -> str:
@@ -129,6 +129,6 @@ def _seen_from(state: SequentialState, value: float) -> float:
 def solve_small_game(state: SequentialState, stop: StopFlag) -> tuple[float, str | None]:
     """The expected result for the side to move, or the points still to come, and a best move."""
     if state.over:
-        return 0.0 if state.game.is_solo else float(state.final_result), None
+        return 0.0 if state.game.is_solo else float(cast(TwoPlayerState, state).final_result), None
     agent = _PerfectAgent(state.game, stop, [])
     return agent.value_of(state), agent.choose(state) if state.legal_moves else None

@@ -1,7 +1,7 @@
 """A user's value function as the general searches take it."""
 
 import functools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from plyground.agents.value_option import UserValue
 from plyground.core.user_code import name_of
@@ -21,7 +21,7 @@ class UserMeasure(NamedTuple):
 
 def user_measure(value: UserValue, game: Game) -> UserMeasure:
     meaning = in_unit(f"the value of {name_of(value.function)}")
-    plain = FunctionValue(functools.partial(value.function, **value.options))
+    plain: Any = FunctionValue(functools.partial(value.function, **value.options))
     if not (isinstance(game, UserGame) and game.has_kernel_board and is_marked(value.function)):
         return UserMeasure(Measure(plain, meaning), True)
     from plyground.rules.compiled.values import compiled_value

@@ -15,7 +15,7 @@ from plyground.api.lookup import holds_games
 from plyground.core.errors import FileError, PositionError, SpecError
 from plyground.rules.formats.printed import printed_states
 from plyground.rules.formats.written import GameFile, PlayedGame
-from plyground.rules.game import Game, State
+from plyground.rules.game import Game, State, after_step
 from plyground.rules.reading import MAX_POSITIONS
 
 OPENING_MOVES = 8
@@ -78,7 +78,7 @@ def _opening(game: PlayedGame) -> State:
     left = min(OPENING_MOVES, len(game.moves) // 2) if game.last.over else OPENING_MOVES
     for step in game.steps:
         if state.awaits_chance:
-            state = state.resolve(step)
+            state = after_step(state, step)
         elif (left := left - 1) < 0:
             break
         else:

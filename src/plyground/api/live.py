@@ -18,7 +18,7 @@ from plyground.api.saved import MAX_SIDE_LINES, SavedGame, SideLine, Spot
 from plyground.core.errors import FileError, IllegalMoveError, PositionError, SpecError, excerpt
 from plyground.core.files import MAX_TEXT_BYTES
 from plyground.core.seeding import INCREMENT, Stream, stream_seed
-from plyground.rules.game import STEP_SEPARATOR, Game, State
+from plyground.rules.game import STEP_SEPARATOR, Game, State, after_step, awaiting
 from plyground.rules.stoppage import Stoppage
 
 MAX_STEPS = 2_000_000
@@ -192,7 +192,7 @@ class LiveGame:
             to_play.append(node)
             node = self.tree.parents[node]
         for node in reversed(to_play):
-            state = self._remember(node, _after(state, self.tree.steps[node]))
+            state = self._remember(node, after_step(state, self.tree.steps[node]))
         return state
 
     def status_of(self, node: int) -> str:
@@ -316,7 +316,7 @@ class LiveGame:
             known = self.line.after(self.node) or next(iter(self.tree.children(self.node)), None)
             drawn = self.tree.depths[self.node] - self.ply
             bits = Stream(self._chance + drawn * INCREMENT).draw()
-            self._take(self.tree.steps[known] if known else state.outcome(bits))
+            self._take(self.tree.steps[known] if known else awaiting(state).outcome(bits))
 
     def _check_room(self) -> None:
         tree = self.tree
@@ -331,7 +331,7 @@ class LiveGame:
         if over[0] >= _SPARE_STEPS or over[1] >= _SPARE_CHARACTERS:
             raise SpecError(_TOO_LONG)
         state = self.state_of(parent)
-        after = _after(state, step)
+        after = after_step(state, step)
         node = self.tree.add(parent, step, state.to_move or CHANCE)
         self._remember(node, after)
         return node
@@ -370,10 +370,6 @@ class LiveGame:
         return STEP_SEPARATOR.join(self.tree.steps[node] for node in nodes)
 
 
-def _after(state: State, step: str) -> State:
-    return state.resolve(step) if state.awaits_chance else state.play(step)
-
-
 def _checked(state: State, typed: str) -> str:
     if state.over:
         raise IllegalMoveError(f"{excerpt(typed)} is not legal: the game is over.")
@@ -400,7 +396,7 @@ def _steps_to(state: State, position: object) -> Sequence[str]:
         for written in rules.split_moves(position.splitlines()):
             spell = reached.spell_outcome if reached.awaits_chance else reached.spell
             steps.append(spell(written))
-            reached = _after(reached, written)
+            reached = after_step(reached, written)
     except (IllegalMoveError, PositionError):
         return []
     return steps if reached == state else []

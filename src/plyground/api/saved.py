@@ -164,7 +164,8 @@ def _read_one(text: str, name: str) -> SavedGame:
     labels, stoppage = tuple(map(_label, fields["players"][:2])), fields["stoppage"]
     if stoppage and stoppage.detail:
         stoppage = replace(stoppage, detail=_label(stoppage.detail))
-    return SavedGame(**fields | {"players": labels, "stoppage": stoppage})
+    fields.update(players=labels, stoppage=stoppage)
+    return SavedGame(**fields)
 
 
 def saved_game_of(record: records.Record | MatchRecord) -> SavedGame:

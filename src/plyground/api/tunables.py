@@ -173,7 +173,8 @@ def _numeric_options(settings: Settings) -> dict[str, Weight]:
     for field in dataclasses.fields(settings):
         if (start := getattr(settings, field.name)) is not None and field.metadata["limits"]:
             whole = field.type in (int, int | None)
-            weights[field.name] = Weight(field.name, start, *field.metadata["limits"], whole=whole)
+            low, high = field.metadata["limits"]
+            weights[field.name] = Weight(field.name, start, low, high, whole)
     return weights
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import cast
 
 from plyground import catalog
 from plyground.api.hints import Adviser
@@ -24,6 +25,7 @@ from plyground.core.errors import (
 from plyground.core.files import read_text_file, replaced, reporting
 from plyground.core.threads import StopFlag
 from plyground.rules.game import RESIGN, Game, game_title
+from plyground.rules.sequential import SequentialGame
 
 HUMAN = "human"
 _MORE_KEYS = {"?": "hint", "backspace": "undo"}  # Where single keys make the moves.
@@ -207,7 +209,7 @@ class _Session:
         must_pass = game.state.legal_moves == (game.rules.forced_pass,)
         if must_pass and game.state.spell(entry) != game.rules.forced_pass:
             self.top.prompts.put_back([entry])
-            entry = game.rules.forced_pass
+            entry = game.state.legal_moves[0]
         try:
             game.play(entry)
         except IllegalMoveError:
@@ -225,7 +227,7 @@ class _Session:
             parts = re.split(rf"\b({words})\b", entry, flags=re.IGNORECASE)
             return list(filter(None, (part.strip(" ,\t") for part in parts)))
         try:
-            return list(self._game.rules.split_moves([entry]))
+            return cast(SequentialGame, self._game.rules).split_moves([entry])
         except PositionError:
             return []
 

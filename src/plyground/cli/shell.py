@@ -85,7 +85,7 @@ def _reserve_standard_output() -> None:
 
     It is never undone, because C keeps what it prints in a buffer until the process ends.
     """
-    if sys.stdout and sys.stdout is sys.__stdout__ and sys.stderr:
+    if sys.stdout is sys.__stdout__ and sys.stdout and sys.stderr:
         sys.stdout.flush()
         own = os.dup(sys.stdout.fileno())
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -27,7 +27,7 @@ def tuning_view(tuning: Tuning, game: str) -> View:
         "",
     ]
     if tuning.test_games:
-        test = FinalTest(**{each.name: data[each.name] for each in dataclasses.fields(FinalTest)})
+        test = FinalTest(*(getattr(tuning, each.name) for each in dataclasses.fields(FinalTest)))
         parts += verdict(test, tuning.unit)
     else:
         parts.append(UNTESTED)

@@ -35,16 +35,19 @@ def catalog_view(sections: Mapping[str, Sequence[Mapping[str, Any]]]) -> View:
 
 
 def state_view(state: Any, ending: str | None = None) -> View:
-    return (tile_views if state.game.has_tiles else position_views).state_view(state, ending=ending)
+    if state.game.has_tiles:
+        return tile_views.state_view(state, ending=ending)
+    return position_views.state_view(state, ending=ending)
 
 
 def hint_view(hint: "Hint") -> View:
-    return (tile_views if hint.state.game.has_tiles else position_views).hint_view(hint)
+    return (tile_views.hint_view if hint.state.game.has_tiles else position_views.hint_view)(hint)
 
 
 def _solution_view(solution: "Solution") -> View:
-    views = tile_views if solution.state.game.has_tiles else position_views
-    return views.solution_view(solution)
+    if solution.state.game.has_tiles:
+        return tile_views.solution_view(solution)
+    return position_views.solution_view(solution)
 
 
 def solutions_view(solutions: Sequence["Solution"]) -> View:

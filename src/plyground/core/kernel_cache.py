@@ -153,11 +153,11 @@ class KernelCache(caching.Cache):
     _impl_class: Any = _Packing
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
+        super().__init__(function)  # type: ignore[no-untyped-call]
         self._cache_file: Any = _KernelFiles(function)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        compiled = super().load_overload(sig, target_context)
+        compiled = super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
         if compiled is None:
             _say_once(logging.INFO, "Compiling for this machine. Later runs skip this.")
         return compiled

@@ -18,7 +18,8 @@ _CACHE_LINE_BYTES = 64
 _SHORT = ir.IntType(16)
 _VECTOR, _WIDE_VECTOR = ir.VectorType(_SHORT, LANES), ir.VectorType(cgutils.int32_t, LANES)
 _FLOAT_VECTOR = ir.VectorType(ir.FloatType(), FLOAT_LANES)
-Shorts, Floats = NDArray[np.int16], NDArray[np.float32]
+Shorts = NDArray[np.int16]
+Floats = NDArray[np.float32]
 
 
 class _Lanes(types.Type):

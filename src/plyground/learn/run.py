@@ -210,7 +210,9 @@ def _train(
     seconds = min(max(_LAST_TEST_SHARE * now.seconds, _TEST_SECONDS), _LONGEST_TEST_SECONDS)
     if not (strength := _tested(plan.tests, log, now, seconds)):
         return now
-    untrained = next((line for line, _ in log.entries() if not line.get("games")), {})
+    untrained: Mapping[str, Any] = next(
+        (line for line, _ in log.entries() if not line.get("games")), {}
+    )
     measures = {**now.measures, **strength}
     return dataclasses.replace(now, measures=measures, verdict=verdict(untrained, strength))
 

@@ -15,7 +15,7 @@ from plyground.api.hints import Adviser, Hint, value_texts
 from plyground.core.errors import Interrupted, SpecError
 from plyground.core.options import check_number
 from plyground.core.threads import StopFlag
-from plyground.rules.game import RESIGN, State
+from plyground.rules.game import RESIGN, State, after_step
 from plyground.rules.units import Unit
 
 _POSITIONS_A_JOB = 64  # In hand at once, so that a long game is never held whole.
@@ -199,7 +199,7 @@ def _turns(state: State, steps: Sequence[str]) -> Iterator[_Turn]:
     ply = 0
     for step in steps:
         if state.awaits_chance:
-            state = state.resolve(step)
+            state = after_step(state, step)
         else:
             yield _Turn(ply, state, step)
             state, ply = state.play(step), ply + 1

@@ -116,7 +116,7 @@ def _packed(states: Sequence[Any]) -> Numbers:
 @inlined
 def _board_in(like: Any, boards: Numbers, row: int) -> Any:
     for field in range(len(like)):
-        like = tuple_setitem(like, field, boards[row, field])  # type: ignore[no-untyped-call, call-arg]
+        like = tuple_setitem(like, field, boards[row, field])  # type: ignore[call-arg]
     return like
 
 

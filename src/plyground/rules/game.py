@@ -43,6 +43,13 @@ class State(Protocol):
     def end_reason(self) -> str:
         """A sentence on why the game is over. Empty if it is not, or if the rules do not say."""
 
+    @property
+    def score(self) -> Any:
+        """The points of a lone player, or each side's, if the game counts any. Else None."""
+
+    def with_score(self, score: int) -> Self:
+        """The same position with a score, if its text holds none."""
+
     def objection(self, move: str) -> str:
         """A clause on why a move that a person gave in an unfinished game is not legal."""
 
@@ -51,6 +58,8 @@ class State(Protocol):
 
     def spell(self, move: object) -> object:
         """A move as `legal_moves` would write it, if it can be read as one."""
+
+    def __hash__(self) -> int: ...
 
 
 _State = TypeVar("_State", bound=State)
@@ -78,9 +87,6 @@ class SoloState(AwaitingState, Protocol):
     @property
     def top_tile(self) -> int | None: ...
 
-    def with_score(self, score: int) -> Self:
-        """The same position with a score, if its text holds none."""
-
 
 class Game(ABC):
     """Rules and notation. `str(game)` is the label of this variant: its family and any options.
@@ -93,6 +99,10 @@ class Game(ABC):
     @property
     @abstractmethod
     def players(self) -> int: ...
+
+    @property
+    def player_names(self) -> Sequence[str]:
+        return ("Player 1", "Player 2")
 
     @property
     def family(self) -> str:
@@ -195,12 +205,26 @@ def game_title(game: Game | str) -> str:
     return name if bracket and name.isidentifier() else str(game)
 
 
+def awaiting(state: State) -> AwaitingState:
+    """A state that `awaits_chance`, with the type that says so."""
+    return cast(AwaitingState, state)
+
+
+def after_step(state: _State, step: str) -> _State:
+    """The state after a move, or after an outcome if one is due. Raises `IllegalMoveError`."""
+    return cast(_State, awaiting(state).resolve(step)) if state.awaits_chance else state.play(step)
+
+
+def after_luck(state: _State, bits: int) -> _State:
+    """The state after the outcome that 64 random bits select."""
+    return after_step(state, awaiting(state).outcome(bits))
+
+
 def settle(state: _State, chance: Stream, steps: list[str] | None = None) -> _State:
     """Apply chance until a player is to move or the game is over. Outcomes are added to `steps`."""
     while state.awaits_chance:
-        awaiting = cast(AwaitingState, state)
-        outcome = awaiting.outcome(chance.draw())
-        state = cast(_State, awaiting.resolve(outcome))
+        outcome = awaiting(state).outcome(chance.draw())
+        state = after_step(state, outcome)
         if steps is not None:
             steps.append(outcome)
     return state

@@ -111,7 +111,6 @@ class SequentialGame(Game):
 
     opening_moves: ClassVar = 2  # The random moves with which the games of a match begin.
     perft_counts_finished: ClassVar = True  # Whether a game that ends early is a leaf.
-    player_names: ClassVar = ("Player 1", "Player 2")
     is_title: ClassVar[reading.LineTest] = None  # Whether a line is surely no part of a position.
 
     @property

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plyground.rules.game import State
+from plyground.rules.game import State, after_step
 
 _WAYS = range(8)  # Four quarter turns, and the same after swapping rows with columns.
 Names = Sequence[Sequence[str]]
@@ -39,7 +39,7 @@ class Symmetries(NamedTuple):
         steps = []
         for step in line:
             steps.append(str(target.spell(words.sub(lambda word: renamed[word[0]], step))))
-            target = target.resolve(steps[-1]) if target.awaits_chance else target.play(steps[-1])
+            target = after_step(target, steps[-1])
         return steps
 
 

@@ -63,8 +63,10 @@ def new_tree(
 ) -> ChanceTree:
     tree = np.zeros(MAX_NODES, _NODE), np.zeros(MAX_PLIES + 1, np.int64)
     luck = np.zeros(MAX_OUTCOMES, np.int32), np.zeros(MAX_OUTCOMES)
-    notes = np.zeros(CAPPED + 1, np.int64), np.zeros(3), np.zeros(1, np.uint64)
-    return ChanceTree(*tree, *luck, *notes, stop, timeout, exploration, is_solo, plays_out)
+    counts, seen, streams = np.zeros(CAPPED + 1, np.int64), np.zeros(3), np.zeros(1, np.uint64)
+    return ChanceTree(
+        *tree, *luck, counts, seen, streams, stop, timeout, exploration, is_solo, plays_out
+    )
 
 
 @kernel
@@ -172,7 +174,8 @@ def _start_node(node: Any, step: int, share: float) -> None:
 def _judge(tree: ChanceTree, value: BoardValue, board: ChanceBoard) -> tuple[float, int]:
     """The points and the value that a leaf leads to, and 1 or -1 if it leads to a win or a loss."""
     for _ in range(MAX_PLIES):
-        if count := board.move_count():
+        count = board.move_count()
+        if count:
             if not tree.plays_out:
                 guess = value.appraise(board)
                 tree.seen[LARGEST_VALUE] = max(tree.seen[LARGEST_VALUE], abs(guess))

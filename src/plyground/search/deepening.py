@@ -129,7 +129,7 @@ class Deepening:
 class SelectiveDeepening(Deepening):
     """The selective search in place of plain alpha-beta."""
 
-    _kernels = selective
+    _kernels: ClassVar[ModuleType] = selective
 
     def forget(self) -> None:
         super().forget()

@@ -31,7 +31,7 @@ class Expansion(NamedTuple):
 
 def new_expansion(store: NDArray[Any]) -> Expansion:
     kinds = np.int8, np.int32, np.float64, None, np.int64, np.float64, np.int32, np.int32
-    return Expansion(*(store if kind is None else np.zeros(CAPACITY, kind) for kind in kinds))
+    return Expansion._make(store if kind is None else np.zeros(CAPACITY, kind) for kind in kinds)
 
 
 @kernel

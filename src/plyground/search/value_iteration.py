@@ -7,7 +7,7 @@ score.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,7 +64,8 @@ def _groups(graph: PositionGraph) -> NDArray[np.int32]:
     count, by_place = len(graph.movers), np.argsort(graph.firsts, kind="stable")
     parents = np.repeat(by_place.astype(np.int32), graph.counts[by_place])
     steps = csr_array((np.ones(len(parents), np.bool_), (parents, graph.children)), (count, count))
-    return np.asarray(csgraph.connected_components(steps, connection="strong")[1], np.int32)
+    found: Any = csgraph.connected_components(steps, connection="strong")  # type: ignore[arg-type]
+    return np.asarray(found[1], np.int32)
 
 
 @kernel

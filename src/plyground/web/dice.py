@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from plyground.core.errors import GameError
-from plyground.rules.game import Game
+from plyground.rules.game import Game, after_luck, awaiting
 
 _SAMPLED_STEPS, _SAMPLED_ROLLS = 200, 20
 _FEWEST_FACES, _MOST_FACES = 3, 6  # Two would be a coin, and more have no pips.
@@ -32,8 +32,8 @@ def _possible_outcomes(rules: Game) -> Iterator[list[str]]:
         elif state.legal_moves:
             state = state.play(draw.choice(state.legal_moves))
         else:
-            yield [outcome for outcome, _ in state.outcomes()]
-            state = state.resolve(state.outcome(draw.getrandbits(64)))
+            yield [outcome for outcome, _ in awaiting(state).outcomes()]
+            state = after_luck(state, draw.getrandbits(64))
 
 
 def _are_faces(outcomes: Sequence[str]) -> bool:

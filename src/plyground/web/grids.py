@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from plyground.core.errors import GameError
-from plyground.rules.game import Game, State
+from plyground.rules.game import Game, State, after_luck
 from plyground.web.replies import Cell, Grid, GridMove
 
 MAX_SIDE = 100
@@ -168,7 +168,7 @@ def _random_moves(rules: Game) -> Iterator[_Played]:
             if state.over:
                 break
             if not (mover := state.to_move):
-                state = state.resolve(state.outcome(draw.getrandbits(64)))
+                state = after_luck(state, draw.getrandbits(64))
                 continue
             move, before = draw.choice(state.legal_moves), _rows_of(state)
             yield _Played(move, mover, before, _rows_of(state := state.play(move)))
@@ -196,7 +196,8 @@ def _explains(reading: _Reading, samples: Sequence[_Sample]) -> bool:
 
 def _readings(rows: int, columns: int) -> Iterator[_Reading]:
     """Counted from 0 or 1, row or column first, and from the top or the bottom."""
-    for presses, count in (("pairs", 2), ("cells", 1)):
+    kinds: dict[_Presses, int] = {"pairs": 2, "cells": 1}
+    for presses, count in kinds.items():
         for base, upwards in itertools.product((0, 1), (False, True)):
             for order in ("row", "column", "flat"):
                 cells = functools.partial(_cells, (rows, columns), count, order, base, upwards)

@@ -121,7 +121,8 @@ class Menu:
                 f"This is a game of {excerpt(game_title(saved.game))}, which this server does not "
                 "offer, or not from that first position. Start it with --game for that game."
             )
-        return catalog.find_recorded_game(saved.game)
+        recorded: Game = catalog.find_recorded_game(saved.game)
+        return recorded
 
     def _title_of(self, name: str, rules: Game) -> str:
         """Of two variants on offer, the later one is told apart by its label."""

@@ -2,9 +2,11 @@
 
 import math
 import numbers
+from typing import cast
 
 from plyground.api.live import explained_status
 from plyground.rules.game import State
+from plyground.rules.sequential import SequentialState
 from plyground.web.grids import grid_of
 from plyground.web.replies import PositionView, Score
 
@@ -21,8 +23,10 @@ def position_view(state: State, before: State | None = None) -> PositionView:
         winner=state.winner,
         score=score_of(state),
     )
-    drawing = board_fields(state) or {"diagram": state.diagram(), "grid": grid_of(state, before)}
-    return view.model_copy(update=drawing)
+    if fields := board_fields(state):
+        return view.model_copy(update=fields)
+    diagram = cast(SequentialState, state).diagram()
+    return view.model_copy(update={"diagram": diagram, "grid": grid_of(state, before)})
 
 
 def board_fields(state: State) -> dict[str, list[list[int]]]:

@@ -34,6 +34,11 @@ class _LogIndex:
         self.lock = threading.Lock()
         self._clear()
 
+    def _clear(self) -> None:
+        self._offsets, self._last_line = array("q", [0]), b""
+        self.columns = {"score": array("d"), "moves": array("d")}
+        self.games_of = collections.defaultdict[str, "array[int]"](lambda: array("q"))
+
     def catch_up(self, file: BinaryIO) -> None:
         file.seek(self._offsets[-1] - len(self._last_line))
         if file.read(len(self._last_line)) != self._last_line:  # Resuming cut the log.
@@ -61,11 +66,6 @@ class _LogIndex:
         if record := record_in(line):
             return record
         raise FileError(f"Line {index + 1} of {file.name} is damaged, or of a newer format.")
-
-    def _clear(self) -> None:
-        self._offsets, self._last_line = array("q", [0]), b""
-        self.columns = {"score": array("d"), "moves": array("d")}
-        self.games_of = collections.defaultdict[str, "array[int]"](lambda: array("q"))
 
 
 class RunGames:
@@ -108,7 +108,7 @@ class RunGames:
         if run.kind not in (EVALUATION, MATCH):
             raise FileError(f"{run.path} is not the folder of an evaluation or a match.")
         with self._lock:
-            log = self._indexes[key] = self._indexes.pop(key, None) or _LogIndex()
+            log = self._indexes[key] = self._indexes.pop(key, _LogIndex())
             if len(self._indexes) > _MOST_LOGS:
                 self._indexes.popitem(last=False)
         path = run.log.path  # A run that has just begun has none yet.

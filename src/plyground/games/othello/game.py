@@ -114,7 +114,7 @@ class Othello(BuiltinGame):
     longest_game: ClassVar = 2 * CELLS
     move_pattern: ClassVar = r"[a-z]\d|pass|pa|ps"
     opening_moves: ClassVar = 6
-    player_names: ClassVar = ("Black (X)", "White (O)")
+    player_names = ("Black (X)", "White (O)")
     is_title: ClassVar = notation.is_title
 
     def start(self) -> OthelloState:

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import plyground
 from plyground.agents.agent import Agent
 from plyground.agents.engine import Engine, EngineAgent, EngineRecipe, nonsense
 from plyground.agents.sessions import Session
 from plyground.core.errors import SpecError, printable
 from plyground.core.threads import StopFlag
+from plyground.core.version import VERSION
 from plyground.games.othello.game import OthelloState
 from plyground.rules.game import RESIGN
 
@@ -110,7 +110,7 @@ class GtpSession(Session[OthelloState]):
         return {
             "protocol_version": (0, lambda: "2"),
             "name": (0, lambda: f"Plyground {printable(self._thinker.label)}"),
-            "version": (0, lambda: plyground.__version__),
+            "version": (0, lambda: VERSION),
             "known_command": (1, lambda name: str(name in self._commands).lower()),
             "list_commands": (0, lambda: "\n".join(self._commands)),
             "quit": (0, self._quit),

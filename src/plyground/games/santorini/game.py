@@ -142,7 +142,7 @@ class Santorini(BuiltinGame):
     move_pattern: ClassVar = r"P[a-z]\d[\s,]*P[a-z]\d|[a-z]\d\s*>\s*[a-z]\d\s*(?:\^\s*[a-z]\d|#)"
     opening_moves: ClassVar = 4
     perft_counts_finished: ClassVar = False
-    player_names: ClassVar = ("Player 1 (X)", "Player 2 (O)")
+    player_names = ("Player 1 (X)", "Player 2 (O)")
     is_title: ClassVar = _is_title
 
     def start(self) -> SantoriniState:

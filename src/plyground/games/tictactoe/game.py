@@ -114,7 +114,7 @@ class TicTacToe(BuiltinGame):
     longest_game: ClassVar = 9
     move_pattern: ClassVar = r"[a-z]\d"
     opening_moves: ClassVar = 1  # A second random move may already lose by force.
-    player_names: ClassVar = ("X", "O")
+    player_names = ("X", "O")
     is_title: ClassVar = _is_title
 
     def start(self) -> TicTacToeState:

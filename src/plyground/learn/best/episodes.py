@@ -80,7 +80,8 @@ def play_with_luck(episode: Episode, search: Lookahead, value: Any, first: Any) 
     board = _settled(episode, first, _kept(episode, first, first), outcomes, chances)
     while board.move_count() and turns < len(episode.labels) and not is_set(search.stop):
         count, mover = board.move_count(), board.mover()
-        move = board.nth_move(best := below(draw(episode.streams, 0), count))
+        best = below(draw(episode.streams, 0), count)
+        move = board.nth_move(best)
         if episode.counts[MOVES] >= opening:
             search.counts[NODES] = 0
             score_moves(search, value, board, int(np.int64(1)))

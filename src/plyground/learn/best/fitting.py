@@ -116,7 +116,8 @@ def _inputs(part: InputPart) -> NDArray[np.float64]:
     """A row for each mark, and a column for each but the usual one."""
     marks, steps = np.indices((len(part.marks),) * 2) - part.usual
     passed = (marks * steps > 0) & (np.abs(steps) <= np.abs(marks))
-    return np.delete(passed if part.kind == "counts" else marks == steps, part.usual, 1) * 1.0
+    inputs = passed if part.kind == "counts" else marks == steps
+    return np.delete(inputs, part.usual, 1).astype(np.float64)
 
 
 def _first_spread(part: InputPart) -> NDArray[np.float64]:

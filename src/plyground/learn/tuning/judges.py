@@ -7,7 +7,7 @@ which is played once with each colour.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from plyground.agents.agent import Entrant, Recipe
 from plyground.arena.dispatch import Arena, Progress
@@ -32,7 +32,7 @@ _LONGER_OPENINGS = 2  # Than a match's, so that generations seldom meet the same
 class Deals(NamedTuple):
     """Those that are `held_out` are for the final test alone."""
 
-    count: int
+    number: int
     seed: int
     held_out: bool = False
 
@@ -138,8 +138,8 @@ class SoloJudge(Judge):
     def _evaluate(
         self, entrants: Sequence[Entrant], deals: Deals, progress: Progress | None = None
     ) -> Evaluation:
-        starts = [self.game.start()]
-        trial = Trial(entrants, starts, deals.count, deals.seed, self.max_moves)
+        starts: list[Any] = [self.game.start()]
+        trial = Trial(entrants, starts, deals.number, deals.seed, self.max_moves)
         done = self.arena.run(EvaluationSchedule(trial), progress=progress)
         self._check_stop()
         return done
@@ -178,7 +178,7 @@ class DuelJudge(Judge):
         fixture = Fixture(
             [*entrants, rival],
             [self.game.start()] if by_luck else self._openings(deals),
-            2 * deals.count,
+            2 * deals.number,
             deals.seed,
             Openings.usual(self.game) if by_luck else Openings(0, "distinct"),
             self.max_moves,
@@ -197,7 +197,7 @@ class DuelJudge(Judge):
         first, least = self.game.start(), self.game.opening_moves + _LONGER_OPENINGS
         book = OpeningBook([first], range(least, least + self.max_moves), deals.seed)
         split, found, number = stream_seed(self.seed, 0, "held out"), list[State](), 0
-        while len(found) < deals.count and (line := book.line(number)) is not None:
+        while len(found) < deals.number and (line := book.line(number)) is not None:
             state, number = follow_line(first, line).state, number + 1
             if text_digest(f"{split} {state}") % 2 == deals.held_out:
                 found.append(state)

@@ -176,7 +176,13 @@ class Tuner:
         games, self._distinct_deals = count * self._games_a_deal, scores.distinct
         self._seconds_a_game = (self._elapsed - began) / games
         self._advance(games, score=score)
-        log.append([GenerationLine(*self._place(centre), score, points, scores.means).entry()])
+        log.append(
+            [
+                GenerationLine(
+                    *self._place(centre), score, [*map(list, points)], scores.means
+                ).entry()
+            ]
+        )
         log.sync()
         self._report()
 

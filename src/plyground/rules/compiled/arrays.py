@@ -8,7 +8,16 @@ import numpy as np
 from numba.core import cgutils
 
 from plyground.rules.compiled import kinds
-from plyground.rules.compiled.callees import ALL, Callee, Native, Routine, callee, numbas, routine, unchanged
+from plyground.rules.compiled.callees import (
+    ALL,
+    Callee,
+    Native,
+    Routine,
+    callee,
+    numbas,
+    routine,
+    unchanged,
+)
 from plyground.rules.compiled.contexts import common_kind, typing_context
 from plyground.rules.compiled.fitting import copied_array, new_array
 from plyground.rules.compiled.kinds import (
@@ -112,7 +121,7 @@ def _array(items: Type, dtype: Type = None) -> Any:
 @callee(present=ALL)
 def _as_array(items: Type) -> Native:
     listed = is_sequence(items) or isinstance(items, types.RangeType)
-    return _array.native(items) if listed else unchanged(items)  # type: ignore[no-any-return]
+    return _array.native(items) if listed else unchanged(items)
 
 
 def elementwise(function: Callable[[Any, Any], Any], first: Type, other: Type) -> Any:
@@ -365,7 +374,8 @@ METHODS: dict[str, Callee] = _REDUCTIONS | {
     "trace": routine(lambda cells, offset=0: _total(_diagonal(cells, offset))),
     "flatten": routine(lambda cells: copy(cells).reshape(cells.size)),
 }
-FUNCTIONS: dict[object, Callee] = {getattr(np, name): f for name, f in _REDUCTIONS.items()} | {
+FUNCTIONS: dict[object, Callee] = {
+    **{getattr(np, name): reduction for name, reduction in _REDUCTIONS.items()},
     np.amax: _REDUCTIONS["max"],
     np.amin: _REDUCTIONS["min"],
     np.count_nonzero: _reduction(_count),

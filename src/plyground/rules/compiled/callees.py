@@ -209,10 +209,6 @@ class Routine:
             if promised := self._open[given]:
                 _keep_promise(done, *promised)
         except Exception as error:  # Numba raises many kinds at code that it does not expect.
-            import os
-            import traceback
-
-            os.environ.get("CDEBUG") and traceback.print_exc()
             done = explaining.reason(error, self.place)
         finally:
             del self._open[given]

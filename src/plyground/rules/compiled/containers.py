@@ -132,7 +132,7 @@ def _check_changeable(items: Type) -> None:
         raise UnsupportedError(NEVER_FILLED)
     if not (is_list(items) or isinstance(items, kinds.Distinct)):
         raise UnsupportedError(
-            f"Compiled code can change lists and arrays, and this is {described(items)}. Use a list."
+            f"Compiled code changes lists and arrays, and this is {described(items)}. Use a list."
         )
 
 
@@ -161,7 +161,8 @@ def _changeable(items: Type) -> Native:
 def _as_item(items: Type, value: Type) -> Native:
     _check_changeable(items)
     _check_room(items, value)
-    return second.native(items, value).giving(items.dtype)
+    given: Native = second.native(items, value)
+    return given.giving(items.dtype)
 
 
 @routine

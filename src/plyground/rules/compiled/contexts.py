@@ -67,7 +67,7 @@ class _Uncounted(NRTContext):
     decref = incref
 
 
-class _Typing(typing.Context):
+class _Typing(typing.Context):  # type: ignore[name-defined, misc]
     def refresh(self) -> None:
         registry.cpu_target.typing_context.refresh()  # Its tables are shared.
 
@@ -113,23 +113,23 @@ class _Target(cpu.CPUContext):
 
     @property
     def nrt(self) -> Any:
-        return _Uncounted(self, True)
+        return _Uncounted(self, True)  # type: ignore[no-untyped-call]
 
     def cast(self, builder: Builder, val: Value, fromty: Type, toty: Type) -> Value:
         if isinstance(toty, types.List) and kinds.item_kinds(fromty) is not None:
             same = type(fromty) is type(toty) and fromty.dtype == toty.dtype
             return val if same else fit(self, builder, val, fromty, toty)
-        return super().cast(builder, val, fromty, toty)
+        return super().cast(builder, val, fromty, toty)  # type: ignore[no-untyped-call]
 
     def get_constant_generic(self, builder: Builder, ty: Type, val: object) -> Value:
         if isinstance(ty, OwnFunction):
-            return self.get_dummy_value()
-        return super().get_constant_generic(builder, ty, val)
+            return self.get_dummy_value()  # type: ignore[no-untyped-call]
+        return super().get_constant_generic(builder, ty, val)  # type: ignore[no-untyped-call]
 
     def get_function(self, fn: Any, sig: Any, _firstcall: bool = True) -> Any:
         if isinstance(fn, OwnFunction):
             return lambda builder, values, loc=None: fn.lower(self, builder, sig, values)
-        return super().get_function(fn, sig, _firstcall)
+        return super().get_function(fn, sig, _firstcall)  # type: ignore[no-untyped-call]
 
 
 @functools.cache
@@ -156,7 +156,7 @@ def compile_piece(function: Any, given: tuple[Type, ...]) -> Any:
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt = flags.boundscheck = True
     identity = bytecode.FunctionIdentity.from_function(function)
-    code = _Interpreter(identity).interpret(bytecode.ByteCode(identity))
+    code = _Interpreter(identity).interpret(bytecode.ByteCode(identity))  # type: ignore[no-untyped-call]
     postproc.PostProcessor(code).run()
     contexts, piece = (typing_context(), target_context()), Piece(function.__name__)
     return compiler.compile_ir(*contexts, code, given, None, flags, {}, library=piece)

@@ -54,8 +54,8 @@ class CompiledCopy:
         self._step_words = self.rules.move_layout.words, self.rules.outcome_layout.words
         if self.words > _MOST_WORDS or max(self._step_words) > _MOST_WORDS // 16:
             raise self.rules.place_of("").refusal(
-                f"The limit is {_MOST_WORDS * BYTES:,} bytes for a position and a sixteenth of that "
-                "for a move. An item of a tuple takes 8. Use arrays of np.int8."
+                f"The limit is {_MOST_WORDS * BYTES:,} bytes for a position and a sixteenth of "
+                "that for a move. An item of a tuple takes 8. Use arrays of np.int8."
             )
         self._compare()
 

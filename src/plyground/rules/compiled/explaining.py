@@ -32,7 +32,7 @@ _KNOWN = {
     r"Use of unsupported NumPy function '([\w.]+)'": (
         "`{}` is not there in compiled code. Write it as a loop."
     ),
-    r"No implementation of function Function\(<(?:built-in function|function|ufunc|class) '?(\w+)": (
+    r"No implementation of function Function\(<(?:[\w-]+ function|function|ufunc|class) '?(\w+)": (
         f"`{{}}` cannot take these values in compiled code. {USUAL_ADVICE}."
     ),
 }

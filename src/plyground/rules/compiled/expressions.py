@@ -277,9 +277,8 @@ class Expressions(ast.NodeVisitor, ABC):
             return self._call_at_run_time(node)
         if spelled := self._special_call(function, node):
             return spelled
-        if isinstance(node.func, ast.Attribute) and isinstance(node.func.value, ast.Call):
-            if inspect.isfunction(function) and getattr(node.func.value.func, "id", "") == "super":
-                given = [built("A", node, A=self.outer("__self__")), *given]
+        if inspect.isfunction(function) and ast.unparse(node.func).startswith("super("):
+            given = [built("A", node, A=self.outer("__self__")), *given]
         return self._called(self.scope.callee(function), node, given)
 
     def _called(self, function: object, node: ast.Call, given: Sequence[ast.expr]) -> Any:

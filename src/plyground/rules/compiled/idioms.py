@@ -26,7 +26,7 @@ class Idioms:
         self._at, self._refer, self._lifted = at, refer, lifted
 
     def of(self, function: object) -> Callable[..., Any] | None:
-        return {
+        idioms: dict[object, Callable[..., Any]] = {
             any: self._any,
             all: self._all,
             sum: self._sum,
@@ -45,7 +45,8 @@ class Idioms:
             ),
             itertools.chain: lambda *parts: self._chained(self._built("(A,)", A=list(parts))),
             itertools.chain.from_iterable: self._chained,
-        }.get(function)
+        }
+        return idioms.get(function)
 
     def comprehension(self, node: Any) -> Any:
         if isinstance(node, ast.DictComp):

@@ -82,7 +82,7 @@ _register(Position)(models.OpaqueModel)
 @_register(Name)
 class _NameModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Type) -> None:
-        super().__init__(manager, kind, WORD)
+        super().__init__(manager, kind, WORD)  # type: ignore[no-untyped-call]
 
 
 def name_code(name: str | enum.Enum) -> int:

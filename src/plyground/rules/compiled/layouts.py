@@ -346,8 +346,8 @@ class _Cells(Layout):
         return cells._getvalue()
 
     def _copy(self, builder: Builder, to: Value, source: Value) -> None:
-        ends = [builder.bitcast(end, ir.IntType(8).as_pointer()) for end in (to, source)]
-        cgutils.raw_memcpy(builder, *ends, WORD(self._bytes), 1)
+        to, source = (builder.bitcast(end, ir.IntType(8).as_pointer()) for end in (to, source))
+        cgutils.raw_memcpy(builder, to, source, WORD(self._bytes), 1)
 
 
 def _is_sequence(value: object) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 import llvmlite.binding as llvm
 from llvmlite import ir
 from numba.core import registry
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 from plyground.rules.compiled.callees import Routine
 from plyground.rules.compiled.contexts import Piece, target_context
@@ -137,7 +137,7 @@ class MachineCode:
         module, names = llvm.parse_assembly(_runtime()), [f"enter{n}" for n in range(len(compiled))]
         entries = Piece("entries")
         for name, each in zip(names, compiled, strict=True):
-            entries.add_ir_module(_entry(entries.create_ir_module(name), name, each))
+            entries.add_ir_module(_entry(entries.create_ir_module(name), name, each))  # type: ignore[no-untyped-call]
             entries.add_linking_library(each.library)
         module.triple, module.data_layout = llvm.get_process_triple(), _data_layout()
         for part in _modules(entries, {rtsys.library}):

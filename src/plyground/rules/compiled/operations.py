@@ -1,6 +1,6 @@
 """Python's operators and plainest functions, where Numba's differ or lack.
 
-expressions.py puts calls of these in place of the operators. Each gets types, and answers with code.
+expressions.py puts calls of these in place of the operators. Each answers types with code.
 """
 
 import functools

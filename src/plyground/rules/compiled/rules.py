@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from plyground.rules.board import MAX_LEGAL_MOVES, MAX_OUTCOMES
@@ -48,7 +49,7 @@ class CompiledRules:
         self.observation_refusal: CompileError | None = None
         positions = [board.position for board in examples]
         for name in fields_of(positions[0]):
-            self.kind.fields[name] = self._blaming(name, lambda n=name: _field_kind(n, positions))
+            self.kind.fields[name] = self._blaming(name, partial(_field_kind, name, positions))
         self.layout = layout_of(self.kind, positions)
         self._moves = self._asking("legal_moves", _not_for_sets)
         self._outcomes = self._asking("outcomes", _pairs, ((0, 1.0),))

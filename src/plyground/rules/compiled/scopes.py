@@ -12,7 +12,7 @@ from typing import Any
 
 from plyground.core.user_code import name_of
 from plyground.rules.compiled import arrays, containers, members, operations
-from plyground.rules.compiled.callees import Callee, Native, constant, numbas
+from plyground.rules.compiled.callees import ALL, Callee, Native, constant, numbas
 from plyground.rules.compiled.explaining import located
 from plyground.rules.compiled.kinds import Position, Type, types
 from plyground.rules.compiled.mark import functions_in, sources_of, unwrapped
@@ -74,9 +74,9 @@ class Scope:
     def _new_callee(self, thing: Any) -> Callee:
         owner = getattr(thing, "__self__", None)
         module = getattr(thing, "__module__", None) or type(owner or thing).__module__
-        if advice := _ADVICE.get("random" if "random" in module.split(".") else name_of(thing)):
-            if module.partition(".")[0] in ("builtins", "random", "numpy"):
-                raise UnsupportedError(advice)
+        advice = _ADVICE.get("random" if "random" in module.split(".") else name_of(thing))
+        if advice and module.partition(".")[0] in ("builtins", "random", "numpy"):
+            raise UnsupportedError(advice)
         if module == "_random":
             raise UnsupportedError(_ADVICE["random"])
         if self.position is not None and thing is self.position.cls:
@@ -86,7 +86,7 @@ class Scope:
         if module.partition(".")[0] == "numpy":
             return Callee(lambda *given, **named: arrays.left_to_numba(thing, given, named))
         if module in ("math", "_operator"):
-            return Callee(functools.partial(numbas, thing), present=operations.ALL)
+            return Callee(functools.partial(numbas, thing), present=ALL)
         if inspect.isfunction(function := unwrapped(thing)):
             routine = functools.cache(lambda: self._routine(function, owner))
             return Callee(lambda *given, **named: routine().native(*given, **named))

@@ -61,7 +61,7 @@ class CompiledValue(NamedTuple):
             return 0.0
         failed = fails(self.function, word_at(work, HEAP), fields, options, answer)
         if failed or not abs(float_at(answer, 0)) <= self.limit:
-            note_fault(work, IN_VALUE, board.row, np.int64(options))
+            note_fault(work, IN_VALUE, board.row, int(np.int64(options)))
             return 0.0
         return float(float_at(answer, 0))
 

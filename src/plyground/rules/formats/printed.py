@@ -51,5 +51,6 @@ def _in_json(rules: Game, text: str) -> Sequence[State]:
 
 
 def _scored(state: State, score: object) -> State:
-    has_score = state.game.is_solo and type(score) is int and 0 < score < 2**53
-    return state.with_score(score) if has_score else state
+    if state.game.is_solo and type(score) is int and 0 < score < 2**53:
+        return state.with_score(score)
+    return state

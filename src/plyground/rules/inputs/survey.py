@@ -35,7 +35,9 @@ class Survey(NamedTuple):
 def survey_game(game: SequentialGame) -> Survey:
     """The same every time. Raises `GameError` if no network can be shown the game."""
     lines = list(_random_lines(game))
-    turns = [[state.plain_board() for state in line if state.legal_moves] for line in lines]
+    turns: list[list[Any]] = [
+        [state.plain_board() for state in line if state.legal_moves] for line in lines
+    ]
     if not any(turns):
         raise GameError(f"{game_title(game)} has no move to learn: it is over at the start.")
     layout = layout_of([board.parts() for boards in turns for board in boards])

@@ -10,7 +10,7 @@ from typing import Any
 from plyground.core.errors import GameError, PositionError, describe_exception, excerpt
 from plyground.core.processes import packed
 from plyground.core.seeding import Stream
-from plyground.rules.game import Game, game_title
+from plyground.rules.game import Game, after_luck, game_title
 from plyground.rules.two_player import USUAL_MAX_MOVES
 from plyground.rules.user.game import UserGame
 from plyground.rules.user.state import UserState
@@ -74,7 +74,7 @@ class _Check:
         while not state.over and moves < USUAL_MAX_MOVES:
             moves += not state.awaits_chance
             if state.awaits_chance:
-                state = state.resolve(state.outcome(self._stream.draw()))
+                state = after_luck(state, self._stream.draw())
             else:
                 state = state.play(state.legal_moves[self._stream.below(len(state.legal_moves))])
             if self._is_late():

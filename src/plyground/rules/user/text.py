@@ -38,7 +38,8 @@ def fields_of(thing: Any) -> dict[str, Any]:
 
 def known_names(first: Any) -> frozenset[str]:
     """The attributes that a position like this one may have without holding anything more."""
-    return _layout(type(first)).known | set(fields_of(first))
+    kind: type = type(first)
+    return _layout(kind).known | set(fields_of(first))
 
 
 def declared_fields(kind: type) -> tuple[str, ...]:
