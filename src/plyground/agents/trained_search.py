@@ -8,7 +8,7 @@ from plyground.agents.agent import Agent
 from plyground.agents.expectimax import ExpectimaxAgent
 from plyground.agents.move_table import check_game_of
 from plyground.agents.search_agent import SearchAgent
-from plyground.core.models import Arrays, reading_model
+from plyground.core.models import reading_model
 from plyground.core.threads import StopFlag
 from plyground.rules.inputs.layout import InputLayout
 from plyground.rules.sequential import SequentialGame
@@ -18,21 +18,20 @@ from plyground.search import value_network
 from plyground.search.deepening import Limits, SelectiveDeepening
 from plyground.search.runner import Runner
 from plyground.search.selective import new_guide
-from plyground.search.value_network import PlainValueNetwork, ValueNetwork
+from plyground.search.value_network import NetworkWeights, PlainValueNetwork, ValueNetwork
 
 PRUNING = Pruning((0.0, 0.4), (-0.2, 0.5), reduction=0.5)
 _MEANING = Meaning(RESULT, lambda odds: (math.tanh(0.5 * odds), RESULT.name + ", at depth {depth}"))
 
 
 class TrainedNetwork(NamedTuple):
-    layout: InputLayout
-    arrays: Arrays
+    weights: NetworkWeights
 
     def value_for(self, game: SequentialGame) -> ValueNetwork | PlainValueNetwork:
-        """For one thread. Raises `ValueError` or `KeyError` if the arrays do not fit the layout."""
+        """For one thread."""
         averaged = value_network.POINTS if game.is_solo else value_network.RESULT
         kind = value_network.LOG_ODDS if game.is_pure_duel else averaged
-        return value_network.value_network(self.layout, self.arrays, kind, Runner(game).is_compiled)
+        return self.weights.network(kind, Runner(game).is_compiled)
 
     def agent(
         self, game: SequentialGame, limits: Limits, stop: StopFlag, window: float = 0
@@ -48,7 +47,7 @@ class TrainedNetwork(NamedTuple):
 def load_trained(path: Path, game: SequentialGame) -> TrainedNetwork:
     """Raises `FileError`, or `SpecError` if it is the model of another game."""
     with reading_model(path, "best") as saved:
-        network = TrainedNetwork(InputLayout.model_validate(saved.fields["inputs"]), saved.arrays)
-        network.value_for(game)
+        layout = InputLayout.model_validate(saved.fields["inputs"])
+        network = TrainedNetwork(NetworkWeights(layout, saved.arrays))
     check_game_of(saved, path, game)
     return network

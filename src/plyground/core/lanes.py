@@ -103,6 +103,22 @@ def positive_part(typing_context: Any, floats: Any) -> Any:
 
 
 @intrinsic
+def where_positive(typing_context: Any, tests: Any, floats: Any) -> Any:
+    """`floats`, with 0 where `tests` is not above 0."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        zeros = _FLOAT_VECTOR(None)
+        return builder.select(builder.fcmp_ordered(">", arguments[0], zeros), arguments[1], zeros)
+
+    return _FLOAT_LANES(_FLOAT_LANES, _FLOAT_LANES), generate
+
+
+@intrinsic
+def zero_lanes(typing_context: Any) -> Any:
+    return _FLOAT_LANES(), lambda *_: _FLOAT_VECTOR(None)
+
+
+@intrinsic
 def dot_product(typing_context: Any, floats: Any, others: Any) -> Any:
     """Halves are added to each other, so that every processor adds in the same order."""
 

@@ -1,12 +1,14 @@
 """A network that values the positions of any game, from the numbers that they hold.
 
-The rows of a position's numbers (see `rules.inputs.layout`) add up to a wide layer, which feeds a
-narrow one, which gives one output. Each mover has its own biases and output weights. A search asks
-about positions that are nearly alike, so the last sums are kept for each mover, and only the rows
-of the numbers that differ are exchanged. Weights and shares are short binary fractions, so those
-sums are exact, and a value never depends on what was asked before.
+The rows of a position's numbers and patterns (see `rules.inputs.layout`) add up to a wide layer,
+which feeds a narrow one, which gives one output. Each mover has its own layers above the rows. A
+search asks about positions that are nearly alike, so the last sums are kept, and only the rows that
+differ are exchanged. Weights and shares are short binary fractions, so those sums are exact, and a
+value never depends on what was asked before.
 """
 
+import functools
+import itertools
 import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -24,12 +26,13 @@ from plyground.core.lanes import (
     load_lanes,
     positive_part,
     store_lanes,
+    zero_lanes,
 )
-from plyground.core.models import Arrays, shaped
+from plyground.core.models import shaped
 from plyground.rules.inputs.layout import InputLayout
 from plyground.rules.plain_board import PythonBoard
 
-NARROW, MOVERS, MAX_WIDTH = FLOAT_LANES, 2, 2048
+NARROW, MOVERS, MAX_WIDTH = FLOAT_LANES, 2, 1024
 SHARES = 16  # The steps from one mark to the next.
 WEIGHT_STEP = 2.0**-12
 MOST_OUTPUT = 16.0
@@ -37,31 +40,66 @@ MOST_OUTPUT = 16.0
 LOG_ODDS, RESULT, POINTS = range(3)
 _MOST_WEIGHT = 1e4
 _ONE, _TWO, _THREE = map(np.uint64, (1, 2, 3))  # An unsigned index needs no test for its sign.
+Integers = NDArray[np.int32]
+
+
+class Wiring(NamedTuple):
+    """A layout as arrays.
+
+    A number's marks, and their rows, begin at its `starts`, and its `links` at its `link_starts`.
+    A link is a pattern, and what a step of the number adds to that pattern's row. `firsts` has each
+    pattern's first row.
+    """
+
+    marks: Floats
+    starts: Integers
+    digits: Integers
+    link_starts: Integers
+    links: Integers
+    firsts: Integers
+
+
+@functools.lru_cache(maxsize=4)
+def wiring_of(layout: InputLayout) -> Wiring:
+    digits, links = layout.digits(), [list[tuple[int, int]]() for _ in range(layout.size)]
+    for number, pattern in enumerate(layout.patterns):
+        stride = 1
+        for place in pattern:
+            links[place].append((number, stride))
+            stride *= digits[place]
+    firsts = [*itertools.accumulate(layout.pattern_sizes(), initial=layout.mark_rows)][:-1]
+    return Wiring(
+        *layout.marks(),
+        np.array(digits, np.int32),
+        np.array([*itertools.accumulate(map(len, links), initial=0)], np.int32),
+        np.array([*itertools.chain(*links)], np.int32).reshape(-1, 2),
+        np.array(firsts, np.int32),
+    )
 
 
 @with_methods
 class ValueNetwork(NamedTuple):
     """For one thread. A search passes it down every call, so its arrays are few and flat.
 
-    `weights` holds the narrow layer and its biases, each mover's outputs and offset, the rows of
-    the wide layer, and the marks. `sums` holds each mover's wide layer, and room for its positive
-    part. `numbers` holds a position's numbers, and then those of each mover's sums.
+    `weights` holds each mover's head, then the rows, and then the marks. `floats` holds the sums,
+    room for the wide layer, a position's numbers, and those of the sums. `integers` holds the
+    wiring and, twice, each pattern's row.
     """
 
     weights: Floats
-    sums: Floats
-    numbers: Floats
-    starts: NDArray[np.int32]
+    floats: Floats
+    integers: Integers
+    count: int
+    patterns: int
     width: int
     kind: int
     scale: float
 
     def appraise(self, board: Any) -> float:
-        board.fill_numbers(self.numbers[: len(self.starts) - 1])
-        output = _output(
-            self.weights, self.sums, self.numbers, self.starts, self.width, board.mover()
-        )
-        return _value(output, self.kind, self.scale)
+        board.fill_numbers(self.floats[2 * self.width : 2 * self.width + self.count])
+        _follow(self.weights, self.floats, self.integers, self.count, self.patterns, self.width)
+        output = head_output(self.weights, self.floats, self.width, int(board.mover() < 0))
+        return value_of(output, self.kind, self.scale)
 
     def read(self, board: Any, numbers: Floats) -> None:
         board.fill_numbers(numbers)
@@ -71,61 +109,63 @@ class PlainValueNetwork:
     """The same for a plain search. Only the reading of a position is Python."""
 
     def __init__(self, layout: InputLayout, network: ValueNetwork) -> None:
-        self._layout, self._network, self._parts = layout, network, network[:5]
-        _output(*self._parts, 1)  # So that no clock counts compiling.
+        self._layout, self._network = layout, network
+        self._numbers = network.floats[2 * network.width :][: network.count]
+        self._parts = network[:6]
+        _plain_output(*self._parts, 0)  # So that no clock counts compiling.
 
     def appraise(self, board: Any) -> float:
-        self.read(board, self._network.numbers)
-        return _value(_output(*self._parts, board.mover()), self._network.kind, self._network.scale)
+        self.read(board, self._numbers)
+        output = _plain_output(*self._parts, int(board.mover() < 0))
+        return value_of(output, self._network.kind, self._network.scale)
 
     def read(self, board: PythonBoard, numbers: Floats) -> None:
         self._layout.fill(board.parts(), numbers)
 
 
-def value_network(
-    layout: InputLayout, arrays: Mapping[str, Any], kind: int, compiled: bool
-) -> ValueNetwork | PlainValueNetwork:
-    """Raises `ValueError` or `KeyError` if the arrays are not those of a network of the layout."""
-    width = arrays["biases"].shape[-1]
-    shapes = network_shapes(layout, width)
-    parts = {name: shaped(arrays[name], np.float32, *shape) for name, shape in shapes.items()}
-    scale = float(shaped(arrays["scale"], np.float64, 1)[0])
-    if width % FLOAT_LANES or not 0 < width <= MAX_WIDTH:
-        raise ValueError("the network's width is out of range")
-    if max(np.abs(part).max() for part in parts.values()) > _MOST_WEIGHT:
-        raise ValueError("a weight is out of range")
-    marks, starts = layout.marks()
-    offsets = np.pad(parts["offsets"], (0, NARROW - MOVERS))
-    inner = parts["narrow"], parts["narrow_biases"], parts["outputs"], offsets, parts["rows"]
-    # Before any position, every number stands at its first mark.
-    sums = parts["biases"] + parts["rows"][starts[:-1]].sum(axis=0)
-    network = ValueNetwork(
-        aligned(np.concatenate([*inner, marks], axis=None), np.float32),
-        aligned(np.concatenate([sums, sums[0]], axis=None), np.float32),
-        np.tile(marks[starts[:-1]], MOVERS + 1),
-        starts,
-        width,
-        kind,
-        scale,
-    )
-    return network if compiled else PlainValueNetwork(layout, network)
+class NetworkWeights:
+    """A model's arrays, checked and laid out once for any number of threads.
+
+    Raises `ValueError` or `KeyError` if they are not those of a network of the layout.
+    """
+
+    def __init__(self, layout: InputLayout, arrays: Mapping[str, Any]) -> None:
+        self.layout, self._width = layout, arrays["rows"].shape[-1]
+        if self._width % FLOAT_LANES or not 0 < self._width <= MAX_WIDTH:
+            raise ValueError("the network's width is out of range")
+        heads = shaped(arrays["heads"], np.float32, MOVERS, head_size(self._width))
+        rows = shaped(arrays["rows"], np.float32, layout.rows, self._width)
+        if max(np.abs(heads).max(), np.abs(rows).max()) > _MOST_WEIGHT:
+            raise ValueError("a weight is out of range")
+        self._scale = float(shaped(arrays["scale"], np.float64, 1)[0])
+        wiring = wiring_of(layout)
+        self._weights = aligned(np.concatenate([heads, rows, wiring.marks], axis=None), np.float32)
+        # Before any position, every number stands at its first mark.
+        sums = rows[np.concatenate([wiring.starts[:-1], wiring.firsts])].sum(axis=0)
+        numbers = wiring.marks[wiring.starts[:-1]]
+        self._floats = np.concatenate([sums, sums, numbers, numbers])
+
+    def network(self, kind: int, compiled: bool) -> ValueNetwork | PlainValueNetwork:
+        layout, wiring = self.layout, wiring_of(self.layout)
+        parts = wiring.starts, wiring.digits, wiring.link_starts, wiring.firsts, wiring.firsts
+        network = ValueNetwork(
+            self._weights,
+            aligned(self._floats, np.float32),
+            np.concatenate([*parts, wiring.links], axis=None),
+            layout.size,
+            len(layout.patterns),
+            self._width,
+            kind,
+            self._scale,
+        )
+        return network if compiled else PlainValueNetwork(layout, network)
 
 
-def network_shapes(layout: InputLayout, width: int) -> dict[str, tuple[int, ...]]:
-    return {
-        "rows": (layout.rows, width),
-        "biases": (MOVERS, width),
-        "narrow": (width, NARROW),
-        "narrow_biases": (NARROW,),
-        "outputs": (MOVERS, NARROW),
-        "offsets": (MOVERS,),
-    }
-
-
-def rounded(arrays: Arrays) -> Arrays:
-    """A model's arrays, with a wide layer whose sums are exact."""
-    wide = {name: np.rint(arrays[name] / WEIGHT_STEP) * WEIGHT_STEP for name in ("rows", "biases")}
-    return {name: np.ascontiguousarray(a, np.float32) for name, a in (arrays | wide).items()}
+@inlined
+def head_size(width: int) -> int:
+    """A head has a row for each wide neuron, the narrow biases, the output's weights, a row that
+    begins with the output's bias, and the wide biases."""
+    return (width + 3) * NARROW + width
 
 
 @inlined
@@ -141,7 +181,8 @@ def place_of(number: float, marks: Floats, first: int, end: int) -> tuple[int, f
 
 
 @inlined
-def _value(output: float, kind: int, scale: float) -> float:
+def value_of(output: float, kind: int, scale: float) -> float:
+    """A score may grow a thousandfold in training, and the output need only grow by 7."""
     output = min(max(output, -MOST_OUTPUT), MOST_OUTPUT)
     if kind == LOG_ODDS:
         return output
@@ -149,56 +190,85 @@ def _value(output: float, kind: int, scale: float) -> float:
 
 
 @inlined
-def _exchange(
-    sums: Floats, own: int, rows: Floats, old: int, new: int, width: int, share: float
-) -> None:
+def narrow_layer(head: Floats, floats: Floats, width: int) -> Any:
+    """From the sums at the start of `floats`. It leaves the wide layer after them."""
+    hidden = floats[width:]
     for lane in range(0, width, FLOAT_LANES):
-        total = add_multiple(
-            load_lanes(sums, own + lane), load_lanes(rows, new * width + lane), share
-        )
-        total = add_multiple(total, load_lanes(rows, old * width + lane), -share)
-        store_lanes(sums, own + lane, total)
+        biases = load_lanes(head, (width + 3) * NARROW + lane)
+        store_lanes(hidden, lane, positive_part(add_multiple(biases, load_lanes(floats, lane), 1)))
+    # Four sums, since each addition to one has to wait for the last.
+    first = load_lanes(head, width * NARROW)
+    second = third = fourth = zero_lanes()
+    for unit in range(0, width, 4):
+        start, place = unit * NARROW, np.uint64(unit)
+        first = add_multiple(first, load_lanes(head, start), hidden[place])
+        second = add_multiple(second, load_lanes(head, start + NARROW), hidden[place + _ONE])
+        third = add_multiple(third, load_lanes(head, start + 2 * NARROW), hidden[place + _TWO])
+        fourth = add_multiple(fourth, load_lanes(head, start + 3 * NARROW), hidden[place + _THREE])
+    return positive_part(
+        add_multiple(add_multiple(first, second, 1), add_multiple(third, fourth, 1), 1)
+    )
+
+
+@inlined
+def output_of(head: Floats, narrow: Any, width: int) -> float:
+    weights = load_lanes(head, (width + 1) * NARROW)
+    return float(dot_product(narrow, weights) + head[(width + 2) * NARROW])
 
 
 @kernel
-def _output(
-    weights: Floats,
-    sums: Floats,
-    numbers: Floats,
-    starts: NDArray[np.int32],
-    width: int,
-    mover: int,
-) -> float:
-    count, seat = len(starts) - 1, int(mover < 0)
-    biases = width * NARROW
-    rows = weights[biases + (MOVERS + 2) * NARROW :]
-    marks = rows[starts[count] * width :]
-    own, shown, hidden = seat * width, numbers[(seat + 1) * count :], sums[MOVERS * width :]
-    for each in range(count):
+def head_output(weights: Floats, floats: Floats, width: int, seat: int) -> float:
+    head = weights[seat * head_size(width) :]
+    return output_of(head, narrow_layer(head, floats, width), width)
+
+
+@inlined
+def _exchange(sums: Floats, rows: Floats, old: int, new: int, width: int, share: float) -> None:
+    for lane in range(0, width, FLOAT_LANES):
+        total = add_multiple(load_lanes(sums, lane), load_lanes(rows, new * width + lane), share)
+        store_lanes(sums, lane, add_multiple(total, load_lanes(rows, old * width + lane), -share))
+
+
+@kernel
+def _follow(
+    weights: Floats, floats: Floats, integers: Integers, count: int, patterns: int, width: int
+) -> None:
+    """Bring the sums from the numbers that they are of to those of the position."""
+    starts, digits, link_starts = integers, integers[count + 1 :], integers[2 * count + 1 :]
+    summed, wanted = link_starts[count + 1 :], link_starts[count + 1 + patterns :]
+    links, rows = wanted[patterns:], weights[MOVERS * head_size(width) :]
+    marks = weights[len(weights) - starts[count] :]
+    numbers, shown = floats[2 * width :], floats[2 * width + count :]
+    for each in range(np.uint64(count)):
         if numbers[each] != shown[each]:
-            old, old_share = place_of(shown[each], marks, starts[each], starts[each + 1])
-            new, new_share = place_of(numbers[each], marks, starts[each], starts[each + 1])
+            first, end = starts[each], starts[each + _ONE]
+            old, old_share = place_of(shown[each], marks, first, end)
+            new, new_share = place_of(numbers[each], marks, first, end)
             shown[each] = numbers[each]
             if old_share:
-                _exchange(sums, own, rows, old + 1, old, width, old_share)
-            _exchange(sums, own, rows, old, new, width, 1.0)
+                _exchange(floats, rows, old + 1, old, width, old_share)
+            _exchange(floats, rows, old, new, width, 1.0)
             if new_share:
-                _exchange(sums, own, rows, new, new + 1, width, new_share)
+                _exchange(floats, rows, new, new + 1, width, new_share)
+            last = first + digits[each] - 1
+            steps = min(new, last) - min(old, last)
+            for link in range(np.uint64(link_starts[each]), np.uint64(link_starts[each + _ONE])):
+                wanted[np.uint64(links[_TWO * link])] += steps * links[_TWO * link + _ONE]
+    for pattern in range(np.uint64(patterns)):
+        if wanted[pattern] != summed[pattern]:
+            _exchange(floats, rows, summed[pattern], wanted[pattern], width, 1.0)
+            summed[pattern] = wanted[pattern]
 
-    for lane in range(0, width, FLOAT_LANES):
-        store_lanes(hidden, lane, positive_part(load_lanes(sums, own + lane)))
-    # Four sums, since each addition to one has to wait for the last.
-    first = load_lanes(weights, biases)
-    second = third = fourth = add_multiple(first, first, -1.0)
-    for unit in range(0, width, 4):
-        start, place = unit * NARROW, np.uint64(unit)
-        first = add_multiple(first, load_lanes(weights, start), hidden[place])
-        second = add_multiple(second, load_lanes(weights, start + NARROW), hidden[place + _ONE])
-        third = add_multiple(third, load_lanes(weights, start + 2 * NARROW), hidden[place + _TWO])
-        fourth = add_multiple(
-            fourth, load_lanes(weights, start + 3 * NARROW), hidden[place + _THREE]
-        )
-    narrow = add_multiple(add_multiple(first, second, 1.0), add_multiple(third, fourth, 1.0), 1.0)
-    outputs = load_lanes(weights, biases + (1 + seat) * NARROW)
-    offset = weights[biases + (MOVERS + 1) * NARROW + seat]
-    return float(dot_product(positive_part(narrow), outputs) + offset)
+
+@kernel
+def _plain_output(
+    weights: Floats,
+    floats: Floats,
+    integers: Integers,
+    count: int,
+    patterns: int,
+    width: int,
+    seat: int,
+) -> float:
+    _follow(weights, floats, integers, count, patterns, width)
+    return head_output(weights, floats, width, seat)

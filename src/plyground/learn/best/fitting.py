@@ -1,159 +1,141 @@
-"""A value network as gradient descent sees it, and fitting it to labelled positions.
+"""A value network while it learns, and the model that it gives."""
 
-A model has a row of weights for each mark of each number. Here the usual mark has none, and a count
-has a row for each step away from it, which all marks past that step share. So what is learned of
-20 stones holds for 21, and a count that was never met is worth what the nearest one is.
-"""
-
-import functools
+import copy
 import math
 from collections.abc import Iterable
-from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from plyground.core.compiling import kernel
-from plyground.core.lanes import Floats
-from plyground.core.models import Arrays
+from plyground.core.lanes import Floats, aligned
+from plyground.core.models import Arrays, shaped
 from plyground.core.threads import StopFlag
-from plyground.learn.gradient import Descent
-from plyground.rules.inputs.layout import InputPart
+from plyground.learn.best.descent import Descent, LabelledPositions, Reading, descend
+from plyground.rules.inputs.layout import InputLayout
 from plyground.rules.inputs.survey import Survey
-from plyground.search.value_network import MOST_OUTPUT, MOVERS, NARROW, place_of, rounded
+from plyground.search.value_network import MOVERS, NARROW, WEIGHT_STEP, head_size, wiring_of
 
-_BATCH, _STEPS_A_CALL = 256, 16
-_MEAN_STEPS = 2000
+_STEPS_A_CALL = 2**15
+_MEAN_OVER, _MEAN_STEPS = 10, 1_000_000  # The last tenth of all steps, up to so many.
+_MEMORY = 2_000_000  # The steps over which a row's rate recovers, since the labels get better.
+_LEAST_SQUARES = 1.0
+_HEAD_RATE = 1.0
 _MOST_CHECKED = 2048  # Positions, for the error.
-
-
-class LabelledPositions(NamedTuple):
-    """A label is for the mover: a result from -1 to 1, or the points to come. Seats are 0 and 1."""
-
-    numbers: Floats
-    seats: NDArray[np.uint8]
-    labels: Floats
-
-    def part(self, rows: Any) -> "LabelledPositions":
-        return LabelledPositions(self.numbers[rows], self.seats[rows], self.labels[rows])
 
 
 def joined(parts: Iterable[LabelledPositions]) -> LabelledPositions:
     return LabelledPositions._make(map(np.concatenate, zip(*parts, strict=True)))
 
 
-class _Spreading(NamedTuple):
-    """`inputs` has a row for each mark: its number's inputs when it stands at that mark."""
-
-    marks: Floats
-    starts: NDArray[np.int32]
-    inputs: Floats
-    symmetries: NDArray[np.int64]
+def no_positions(numbers: int) -> LabelledPositions:
+    blank = np.zeros((0, numbers), np.float32), np.zeros(0, np.uint8)
+    return LabelledPositions(*blank, np.zeros(0, np.float32))
 
 
-class ValueFitting(Descent):
+class ValueFitting:
+    """The model is a running mean of the weights, which jump about with noisy labels."""
+
     def __init__(self, survey: Survey, is_solo: bool, width: int, rate: float, seed: int) -> None:
-        random, parts = np.random.default_rng(seed), list(survey.layout.by_number())
-        self._inputs = [_inputs(part) for part in parts]
-        most = max(len(inputs) for inputs in self._inputs)
-        padded = [np.pad(inputs, ((0, 0), (0, most - len(inputs)))) for inputs in self._inputs]
-        table = np.concatenate(padded, dtype=np.float32)
-        self._spreading = _Spreading(*survey.layout.marks(), table, survey.symmetries)
-        self._scale = survey.points if is_solo else 1.0
-        spreads = np.concatenate([_first_spread(part) for part in parts]) / math.sqrt(len(parts))
-        first = {
-            "rows": random.normal(0, 0.7, (len(spreads), width)) * spreads[:, None],
-            "biases": np.full((MOVERS, width), 0.05),
-            "narrow": random.normal(0, math.sqrt(2 / width), (width, NARROW)),
-            "narrow_biases": np.full(NARROW, 0.05),
-            "outputs": random.normal(0, 0.05, (MOVERS, NARROW)),
-            "offsets": np.zeros(MOVERS),
+        self._layout, self._reading = survey.layout, _reading(survey)
+        self._width, self._scale, self._rate = width, survey.points * is_solo, rate
+        weights = _first_weights(survey.layout, self._reading, width, seed)
+        self._arrays = {
+            "weights": weights,
+            "mean": weights.copy(),
+            "squares": np.full(MOVERS * (width + 4) + survey.layout.rows, _LEAST_SQUARES, "f4"),
+            "steps": np.zeros(1, np.int64),
         }
-        self._size = len(spreads)
-        example = self._batches(no_positions(len(parts), _BATCH * _STEPS_A_CALL))
-        super().__init__(first, _points if is_solo else _results, rate, _MEAN_STEPS, example)
+        self.error(no_positions(survey.layout.size))  # So that no clock counts compiling.
 
-    def fit(self, data: LabelledPositions, draws: int, seed: int, stop: StopFlag) -> None:
-        random, size = np.random.default_rng(seed), _BATCH * _STEPS_A_CALL
-        for _ in range(math.ceil(draws / size) if len(data.labels) else 0):
+    def fitted(
+        self, data: LabelledPositions, draws: int, seed: int, stop: StopFlag
+    ) -> "ValueFitting":
+        """A copy that has taken so many more steps, unless it was stopped."""
+        other, random = copy.copy(self), np.random.default_rng(seed)
+        other.restore(self._arrays)
+        weights, mean, squares, steps = other._arrays.values()
+        descent = other._descent(weights, self._rate)
+        for done in range(0, draws if len(data.labels) else 0, _STEPS_A_CALL):
             if stop:
-                return
-            self.descend(*self._batches(data.part(random.integers(len(data.labels), size=size))))
+                break
+            picks = random.integers(len(data.labels), size=min(_STEPS_A_CALL, draws - done))
+            descend(descent, self._reading, data, picks)
+            steps += len(picks)
+            share = len(picks) * max(1 / _MEAN_STEPS, _MEAN_OVER / int(steps[0]))
+            mean += np.float32(min(share, 1)) * (weights - mean)
+            squares -= np.float32(len(picks) / _MEMORY) * (squares - _LEAST_SQUARES)
+        return other
 
     def error(self, data: LabelledPositions) -> float:
         """The root of the mean squared error, in the labels' unit."""
-        if not len(data.labels):
-            return 0.0
-        some = data.part(slice(None, None, len(data.labels) // _MOST_CHECKED + 1))
-        inputs = self._spread(some.numbers), some.seats
-        return self._scale * math.sqrt(self.loss(inputs, some.labels / self._scale))
+        picks = np.arange(0, len(data.labels), len(data.labels) // _MOST_CHECKED + 1)
+        total = descend(self._descent(self._arrays["mean"], 0.0), self._reading, data, picks)
+        return math.sqrt(total / max(len(picks), 1))
 
     def model(self) -> Arrays:
-        weights = self.weights
-        ends = np.cumsum([inputs.shape[1] for inputs in self._inputs])
-        learned = np.split(weights["rows"], ends[:-1])
-        rows = np.concatenate([a @ b for a, b in zip(self._inputs, learned, strict=True)])
-        return rounded(weights | {"rows": rows}) | {"scale": np.array([self._scale])}
+        """Each mark gets the whole of its weights, rounded so that their sums are exact."""
+        mean = self._descent(self._arrays["mean"], 0.0)
+        rows, reading = mean.rows.reshape(-1, self._width).copy(), self._reading
+        for each in np.flatnonzero(reading.is_count):
+            (first, end), usual = reading.wiring.starts[each : each + 2], reading.usual[each]
+            for steps in (rows[usual:end], rows[first : usual + 1][::-1]):
+                np.cumsum(steps, axis=0, out=steps)
+        return {
+            "heads": mean.heads.reshape(MOVERS, -1).copy(),
+            "rows": np.rint(rows / np.float32(WEIGHT_STEP)) * np.float32(WEIGHT_STEP),
+            "scale": np.array([self._scale or 1.0]),
+        }
 
-    def _batches(self, data: LabelledPositions) -> tuple[Any, Any]:
-        inputs, steps = self._spread(data.numbers), (_STEPS_A_CALL, _BATCH)
-        labels = data.labels / np.float32(self._scale)
-        return (inputs.reshape(*steps, -1), data.seats.reshape(steps)), labels.reshape(steps)
+    def arrays(self) -> Arrays:
+        return dict(self._arrays)
 
-    def _spread(self, numbers: Floats) -> Floats:
-        inputs = np.empty((len(numbers), self._size), np.float32)
-        _spread(np.ascontiguousarray(numbers), self._spreading, inputs)
-        return inputs
+    def restore(self, arrays: Arrays) -> None:
+        self._arrays = {
+            name: aligned(shaped(arrays[name], own.dtype.type, *own.shape), own.dtype.type)
+            for name, own in self._arrays.items()
+        }
 
-
-def no_positions(numbers: int, count: int = 0) -> LabelledPositions:
-    blank = np.zeros((count, numbers), np.float32), np.zeros(count, np.uint8)
-    return LabelledPositions(*blank, np.zeros(count, np.float32))
-
-
-@functools.lru_cache(maxsize=256)
-def _inputs(part: InputPart) -> NDArray[np.float64]:
-    """A row for each mark, and a column for each but the usual one."""
-    marks, steps = np.indices((len(part.marks),) * 2) - part.usual
-    passed = (marks * steps > 0) & (np.abs(steps) <= np.abs(marks))
-    inputs = passed if part.kind == "counts" else marks == steps
-    return np.delete(inputs, part.usual, 1).astype(np.float64)
-
-
-def _first_spread(part: InputPart) -> NDArray[np.float64]:
-    """The size of each input's first weights. Those of a mark that was not met begin at nothing."""
-    marks = np.delete(part.marks, part.usual)
-    met = (part.met[0] <= marks) & (marks <= part.met[1])
-    return np.asarray(met / (math.sqrt(max(met.sum() / 2, 1)) if part.kind == "counts" else 1))
+    def _descent(self, weights: Floats, rate: float) -> Descent:
+        heads, rows = np.split(weights, [MOVERS * head_size(self._width)])
+        head_squares, squares = np.split(self._arrays["squares"], [MOVERS * (self._width + 4)])
+        room = aligned(np.zeros(3 * self._width), np.float32)
+        sizes = self._width, float(self._scale), rate, rate * _HEAD_RATE
+        return Descent(heads, rows, head_squares, squares, room, *sizes)
 
 
-@kernel
-def _spread(numbers: Floats, spreading: _Spreading, inputs: Floats) -> None:
-    """The rows take the symmetries in turn."""
-    marks, starts, table, symmetries = spreading
-    for row in range(len(numbers)):
-        order = symmetries[row % len(symmetries)]
-        for each in range(numbers.shape[1]):
-            first, end = starts[each], starts[each + 1]
-            place, share = place_of(numbers[row, order[each]], marks, first, end)
-            own, low, high = inputs[row, first - each :], table[place], table[place + (share > 0)]
-            for column in range(end - first - 1):
-                own[column] = low[column] + np.float32(share) * (high[column] - low[column])
+def _reading(survey: Survey) -> Reading:
+    layout, wiring = survey.layout, wiring_of(survey.layout)
+    usual = np.array([part.usual for part in layout.by_number()], np.int32)
+    idle = wiring.firsts.copy()
+    digits = np.repeat(np.minimum(usual, wiring.digits - 1), np.diff(wiring.link_starts))
+    np.add.at(idle, wiring.links[:, 0], digits * wiring.links[:, 1])
+    most = layout.mark_rows + len(idle) + 1
+    return Reading(
+        wiring,
+        wiring.starts[:-1] + usual,
+        np.array([part.kind == "counts" for part in layout.by_number()]),
+        idle,
+        survey.symmetries,
+        idle.copy(),
+        np.zeros(most, np.int32),
+        np.zeros(most, np.float32),
+    )
 
 
-def _outputs(numpy: Any, weights: Any, inputs: Any) -> Any:
-    """For NumPy or for JAX's twin of it."""
-    spread, seats = inputs
-    seated = (seats[:, None] == numpy.arange(MOVERS)).astype(numpy.float32)
-    wide = numpy.maximum(spread @ weights["rows"] + seated @ weights["biases"], 0)
-    narrow = numpy.maximum(wide @ weights["narrow"] + weights["narrow_biases"], 0)
-    return ((narrow @ weights["outputs"].T + weights["offsets"]) * seated).sum(axis=1)
-
-
-def _results(numpy: Any, weights: Any, inputs: Any) -> Any:
-    return numpy.tanh(0.5 * _outputs(numpy, weights, inputs))
-
-
-def _points(numpy: Any, weights: Any, inputs: Any) -> Any:
-    """A score may grow a thousandfold in training, and the output need only grow by 7."""
-    return numpy.sinh(numpy.clip(_outputs(numpy, weights, inputs), -MOST_OUTPUT, MOST_OUTPUT))
+def _first_weights(layout: InputLayout, reading: Reading, width: int, seed: int) -> Floats:
+    """Those of patterns, and of marks that random games did not meet, begin at nothing."""
+    random, spreads = np.random.default_rng(seed), []
+    for part in layout.by_number():
+        met = (part.met[0] <= np.array(part.marks)) & (np.array(part.marks) <= part.met[1])
+        spreads.append(met / (math.sqrt(max(met.sum() / 2, 1)) if part.kind == "counts" else 1))
+    spread = np.concatenate(spreads) * 0.7 / math.sqrt(layout.size)
+    spread[reading.usual] = 0
+    rows = np.zeros((layout.rows, width))
+    rows[: len(spread)] = random.normal(size=(len(spread), width)) * spread[:, None]
+    head = [
+        random.normal(0, math.sqrt(2 / width), (width, NARROW)),
+        np.full(NARROW, 0.05),
+        random.normal(0, 0.1, NARROW),
+        np.zeros(NARROW),
+        np.full(width, 0.05),
+    ]
+    return aligned(np.concatenate([*head * MOVERS, rows], axis=None), np.float32)

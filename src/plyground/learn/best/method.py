@@ -1,13 +1,13 @@
 """The method `best`: a network learns from the searches that it guides, in any game.
 
-In a round the network plays itself, and is then fitted to the latest positions. Rounds are sized by
+In a round the network plays itself, while a copy is fitted to the latest games. Rounds are sized by
 the positions that their searches look at, and not by the clock, so a seed repeats a run.
 """
 
-import copy
 import math
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -20,8 +20,8 @@ from plyground.core.lanes import FLOAT_LANES
 from plyground.core.models import Arrays, save_arrays, shaped
 from plyground.core.options import Settings, option
 from plyground.core.seeding import stream_seed
-from plyground.learn import gradient
-from plyground.learn.best.fitting import LabelledPositions, ValueFitting, joined, no_positions
+from plyground.learn.best.descent import LabelledPositions
+from plyground.learn.best.fitting import ValueFitting, joined, no_positions
 from plyground.learn.best.self_play import Exploration, PlayedEpisode, SelfPlayRound
 from plyground.learn.parallel_games import ParallelGames
 from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, with_games
@@ -29,7 +29,7 @@ from plyground.rules.inputs.survey import survey_game
 from plyground.rules.sequential import SequentialGame
 from plyground.rules.two_player import USUAL_MAX_MOVES
 from plyground.search.runner import Runner
-from plyground.search.value_network import MAX_WIDTH
+from plyground.search.value_network import MAX_WIDTH, NetworkWeights
 
 _ROUND_WORK, _PLAIN_ROUND_WORK = 1_500_000, 15_000
 _ROUND_GAMES = (4, 5000)
@@ -61,9 +61,9 @@ class LearnBest(Settings, SpreadMethod[SequentialGame]):
         (1, 10**6),
     )
     width: int = option(
-        256, f"Neurons in the first layer, a multiple of {FLOAT_LANES}.", (FLOAT_LANES, MAX_WIDTH)
+        64, f"Neurons in the first layer, a multiple of {FLOAT_LANES}.", (FLOAT_LANES, MAX_WIDTH)
     )
-    rate: float = option(0.001, "Adam's learning rate.", (1e-7, 0.1))
+    rate: float = option(0.3, "The size of the first steps of learning.", (1e-4, 10))
     uses: int | None = option(
         None,
         f"Times that a position is learned. Default: {_USES}, or {_PLAIN_USES} in plain Python.",
@@ -83,7 +83,6 @@ class LearnBest(Settings, SpreadMethod[SequentialGame]):
         return with_games(self, games)
 
     def for_game(self, game: SequentialGame) -> "LearnBest":
-        gradient.check_installed()
         return self
 
     def trainer_with(
@@ -99,7 +98,7 @@ class _BestTrainer:
         self, method: LearnBest, game: SequentialGame, seed: int, workers: ParallelGames
     ) -> None:
         self._method, self._game, self._seed, self._workers = method, game, seed, workers
-        self._survey, self._games = survey_game(game), 0
+        self._survey, self._games, self._fresh = survey_game(game), 0, 0
         usual = (
             (_ROUND_WORK, _NODES, _USES)
             if Runner(game).is_compiled
@@ -124,16 +123,15 @@ class _BestTrainer:
         fitting_games = min(self._round_work / self._work, self._games)  # The first teach most.
         count = self._method.round_games or int(np.clip(fitting_games, *_ROUND_GAMES))
         seeds = [stream_seed(self._seed, self._games + number, "game") for number in range(count)]
-        played = self._play(games, seeds)
-        if stop:
-            return
-        fresh = joined(each.positions for each in played)
-        error, data = self._fitting.error(fresh), self._with(fresh)
-        fitting, seed = copy.copy(self._fitting), stream_seed(self._seed, self._games, "batches")
-        fitting.fit(data, len(fresh.labels) * self._uses, seed, stop)
+        seed, draws = stream_seed(self._seed, self._games, "batches"), self._fresh * self._uses
+        with ThreadPoolExecutor(1) as beside:
+            fitting = beside.submit(self._fitting.fitted, self._data, draws, seed, stop)
+            played = self._play(games, seeds)
         if stop:  # Half a round would make the resumed run differ.
             return
-        self._fitting, self._data, self._games = fitting, data, self._games + count
+        fresh, self._fitting = joined(each.positions for each in played), fitting.result()
+        error, self._data = self._fitting.error(fresh), self._with(fresh)
+        self._games, self._fresh = self._games + count, len(fresh.labels)
         self._take_measure_of(played, games.most_turns)
         moves = sum(each.moves for each in played)
         yield Round(
@@ -141,12 +139,13 @@ class _BestTrainer:
         )
 
     def snapshot(self) -> Arrays:
-        pace = np.array([self._length, self._work if self._games else 0.0])
+        pace = np.array([self._length, self._work if self._games else 0.0, self._fresh])
         return self._fitting.arrays() | self._data._asdict() | {"pace": pace}
 
     def restore(self, arrays: Arrays, games: int) -> None:
         self._fitting.restore(arrays)
-        self._length, work = shaped(arrays["pace"], np.float64, 2).tolist()
+        self._length, work, fresh = shaped(arrays["pace"], np.float64, 3).tolist()
+        self._fresh = int(fresh)
         self._games, self._work, count = games, work or math.inf, len(arrays["labels"])
         self._data = LabelledPositions._make(
             shaped(arrays[name], column.dtype.type, count, *column.shape[1:])
@@ -170,7 +169,7 @@ class _BestTrainer:
             look_back=_LOOK_BACK,
             discount=_DISCOUNT if self._survey.repeats and not game.has_chance else 1.0,
         )
-        network = TrainedNetwork(self._survey.layout, self._fitting.model())
+        network = TrainedNetwork(NetworkWeights(self._survey.layout, self._fitting.model()))
         most_turns = turns if game.is_solo else min(turns, USUAL_MAX_MOVES)
         return SelfPlayRound(game, network, self._nodes, most_turns, exploration)
 
@@ -179,7 +178,7 @@ class _BestTrainer:
         old, new = len(self._data.labels), len(fresh.labels)
         most = _MOST_BYTES // (fresh.numbers.itemsize * (fresh.numbers.shape[1] + 2))
         kept = max(min(old + math.ceil(new * _LATEST_SHARE), most) - new, 0)
-        return joined([self._data.part(slice(old - kept, None)), fresh])
+        return joined([LabelledPositions._make(part[old - kept :] for part in self._data), fresh])
 
     def _take_measure_of(self, played: list[PlayedEpisode], most_turns: int) -> None:
         finished = [each.moves for each in played if len(each.positions.labels) < most_turns]

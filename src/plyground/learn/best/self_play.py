@@ -11,7 +11,7 @@ from plyground.core.clock import Timer
 from plyground.core.threads import StopFlag
 from plyground.learn.best import episodes
 from plyground.learn.best.episodes import MOVER, MOVES, NOTES, WORK, Episode
-from plyground.learn.best.fitting import LabelledPositions
+from plyground.learn.best.descent import LabelledPositions
 from plyground.rules.sequential import SequentialGame
 from plyground.search.alphabeta import GAME, NO_MOVE, NODE_LIMIT, new_search
 from plyground.search.expectimax import new_lookahead
@@ -52,7 +52,7 @@ class SelfPlayRound:
         game, runner, turns = self.game, Runner(self.game), self.most_turns
         value, kernels = self.network.value_for(game), runner.module(episodes)
         episode = Episode(
-            np.zeros((turns, self.network.layout.size), np.float32),
+            np.zeros((turns, self.network.weights.layout.size), np.float32),
             np.zeros((turns, NOTES)),
             np.zeros(turns, np.float32),
             np.zeros(WORK + 1, np.int64),

@@ -4,6 +4,8 @@ Each part of a position, such as its board, has *marks*: the values that a netwo
 The network has a row of weights for each mark of each number. A number between two marks takes a
 share of both rows, and one beyond the last mark counts as that mark, so any value is safe.
 
+Neighbouring cells of a board also form *patterns*, with a row for each way to fill one.
+
 A layout is found from random games, and is saved in a model.
 """
 
@@ -19,6 +21,7 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 from plyground.core.errors import GameError
 from plyground.core.lanes import Floats
 from plyground.rules.inputs.flattening import array_of
+from plyground.rules.inputs.patterns import MAX_PATTERN_ROWS, Pattern, find_patterns
 
 MAX_ROWS = 20_000
 _MOST_KINDS, _FEW_KINDS = 16, 3  # Of pieces.
@@ -26,7 +29,8 @@ _MOST_MARKS = 32  # Among the values that were met.
 _LEAST_CELLS, _MANY_CELLS = 4, 32
 # Good play reaches counts that random play does not, so marks go on past those, by so many steps.
 _BEYOND = (1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 128, 256)
-_DOUBLINGS_BEYOND = 8
+_DOUBLINGS_BEYOND, _DOUBLINGS_IN_PATTERNS = 8, 4
+_FEW_COUNTS = 6  # Such as the heights of towers.
 _LARGEST = 1e30  # Leaves room for those steps in a float32.
 
 
@@ -56,11 +60,28 @@ class InputPart(BaseModel):
     def size(self) -> int:
         return math.prod(self.shape)
 
+    @property
+    def digits(self) -> int:
+        """How many of its marks a pattern tells apart. Any later one counts as the last."""
+        met = sum(mark <= self.met[1] for mark in self.marks)
+        return min(max(met, 1) + _DOUBLINGS_IN_PATTERNS * (self.kind == "tiles"), len(self.marks))
+
 
 class InputLayout(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     parts: tuple[InputPart, ...]
+    patterns: tuple[Pattern, ...] = ()
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not 0 < self.mark_rows <= MAX_ROWS:
+            raise ValueError("the number of inputs is out of range")
+        if not all(0 <= place < self.size for each in self.patterns for place in each):
+            raise ValueError("a pattern lies off the board")
+        if sum(self.pattern_sizes()) > MAX_PATTERN_ROWS:
+            raise ValueError("the patterns are too large")
+        return self
 
     @property
     def size(self) -> int:
@@ -68,8 +89,20 @@ class InputLayout(BaseModel):
         return sum(part.size for part in self.parts)
 
     @property
-    def rows(self) -> int:
+    def mark_rows(self) -> int:
         return sum(part.size * len(part.marks) for part in self.parts)
+
+    @property
+    def rows(self) -> int:
+        """Those of the marks come first, and then those of the patterns."""
+        return self.mark_rows + sum(self.pattern_sizes())
+
+    def digits(self) -> list[int]:
+        return [digits for part in self.parts for digits in [part.digits] * part.size]
+
+    def pattern_sizes(self) -> list[int]:
+        digits = self.digits()
+        return [math.prod(digits[place] for place in each) for each in self.patterns]
 
     def by_number(self) -> Iterator[InputPart]:
         return (part for part in self.parts for _ in range(part.size))
@@ -96,19 +129,23 @@ class InputLayout(BaseModel):
 def layout_of(positions: Sequence[Mapping[str, object]]) -> InputLayout:
     """From the `parts` of some boards. Raises `GameError` if they have too many numbers."""
     names = dict.fromkeys(name for position in positions for name in position)
-    layout = InputLayout(
-        parts=tuple(
-            _part(name, [array_of(position.get(name, ())) for position in positions])
-            for name in names
-        )
+    parts = tuple(
+        _part(name, [array_of(position.get(name, ())) for position in positions]) for name in names
     )
-    if not 0 < layout.rows <= MAX_ROWS:
+    bare = InputLayout.model_construct(parts=parts)
+    if not 0 < bare.mark_rows <= MAX_ROWS:
         raise GameError(
-            f"A position has {layout.size:,} numbers, which make {layout.rows:,} inputs, and a "
+            f"A position has {bare.size:,} numbers, which make {bare.mark_rows:,} inputs, and a "
             f"network takes from 1 to {MAX_ROWS:,}. Give the class a method observation(player) "
             "that returns the numbers that matter."
         )
-    return layout
+    places = np.split(np.arange(bare.size), np.cumsum([part.size for part in parts[:-1]]))
+    boards = [
+        own.reshape(part.shape)
+        for own, part in zip(places, parts, strict=True)
+        if part.digits > 1 and (part.kind != "counts" or part.digits <= _FEW_COUNTS)
+    ]
+    return InputLayout(parts=parts, patterns=tuple(find_patterns(boards, bare.digits())))
 
 
 def _part(name: str, arrays: Sequence[Floats]) -> InputPart:

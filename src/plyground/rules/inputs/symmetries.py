@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from plyground.core.errors import GameError, excerpt
 from plyground.rules.game import game_title
 from plyground.rules.inputs.layout import InputLayout
+from plyground.rules.inputs.patterns import LEAST_SIDE
 from plyground.rules.plain_board import OBSERVATION
 from plyground.rules.sequential import SequentialGame, SequentialState
 
@@ -29,7 +30,6 @@ WAYS: dict[str, Way] = {
     "other diagonal": lambda grid: grid[::-1, ::-1].swapaxes(0, 1),
 }
 _TRIED_STEPS, _LEAST_GAMES = 150, 3
-_LEAST_SIDE = 3  # Of a square board that is kept in one row.
 
 
 def find_symmetries(
@@ -75,7 +75,7 @@ def _orders(layout: InputLayout, way: Way) -> Iterator[Order]:
             own, places = places[: part.size].reshape(part.shape), places[part.size :]
             side = math.isqrt(part.size)
             grid = (
-                own.reshape(side, side) if own.shape == (side**2,) and side >= _LEAST_SIDE else own
+                own.reshape(side, side) if own.shape == (side**2,) and side >= LEAST_SIDE else own
             )
             if grid.ndim > 1 and grid.size:
                 first = grid.shape[0] < grid.shape[-1] if planes_first is None else planes_first
