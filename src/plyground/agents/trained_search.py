@@ -20,7 +20,7 @@ from plyground.search.runner import Runner
 from plyground.search.selective import new_guide
 from plyground.search.value_network import NetworkWeights, PlainValueNetwork, ValueNetwork
 
-PRUNING = Pruning((0.0, 0.4), (-0.2, 0.5), reduction=0.5)
+PRUNING = Pruning((1.0, 0.5), (1.0, 0.7), reduction=0.3)
 _MEANING = Meaning(RESULT, lambda odds: (math.tanh(0.5 * odds), RESULT.name + ", at depth {depth}"))
 
 

@@ -75,7 +75,6 @@ class Descent(NamedTuple):
     width: int
     scale: float  # Of points. It is 0 for results.
     rate: float
-    head_rate: float
 
 
 @kernel
@@ -164,7 +163,7 @@ def _step_head(
     descent: Descent, head: Floats, squares: Floats, narrow: object, slope: np.float32
 ) -> float:
     """Leaves the gradient of the sums in the last third of `floats`, and returns its square."""
-    width, rate = descent.width, descent.head_rate
+    width, rate = descent.width, descent.rate
     hidden, back = descent.floats[width:], descent.floats[2 * width :]
     outputs = add_multiple(zero_lanes(), load_lanes(head, (width + 1) * NARROW), slope)
     gradient = where_positive(narrow, outputs)

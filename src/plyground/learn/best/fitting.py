@@ -18,7 +18,6 @@ _STEPS_A_CALL = 2**15
 _MEAN_OVER, _MEAN_STEPS = 10, 1_000_000  # The last tenth of all steps, up to so many.
 _MEMORY = 2_000_000  # The steps over which a row's rate recovers, since the labels get better.
 _LEAST_SQUARES = 1.0
-_HEAD_RATE = 1.0
 _MOST_CHECKED = 2048  # Positions, for the error.
 
 
@@ -98,7 +97,7 @@ class ValueFitting:
         heads, rows = np.split(weights, [MOVERS * head_size(self._width)])
         head_squares, squares = np.split(self._arrays["squares"], [MOVERS * (self._width + 4)])
         room = aligned(np.zeros(3 * self._width), np.float32)
-        sizes = self._width, float(self._scale), rate, rate * _HEAD_RATE
+        sizes = self._width, float(self._scale), rate
         return Descent(heads, rows, head_squares, squares, room, *sizes)
 
 

@@ -33,14 +33,15 @@ from plyground.search.value_network import MAX_WIDTH, NetworkWeights
 
 _ROUND_WORK, _PLAIN_ROUND_WORK = 1_500_000, 15_000
 _ROUND_GAMES = (4, 5000)
-_NODES, _PLAIN_NODES = 300, 1
+_NODES, _PLAIN_NODES = 40, 1
 _USES, _PLAIN_USES = 8, 32  # Where positions come slowly, more is made of each.
-_LATEST_SHARE = 0.3  # Of a round's positions, the window of those kept grows by so many.
+_LATEST_SHARE = 0.4  # Of a round's positions, the window of those kept grows by so many.
 _MOST_BYTES = 200 * 2**20
 _LONGER, _TURN_LIMITS = 8, (200, 20_000)  # A game is cut at so many times the usual length.
-_OPENING, _LOOK_BACK = 8, 0.7
+_OPENING = 8
+_HORIZONS, _LOOK_BACK = 4, (0.5, 0.95)  # A label draws on about a quarter of a game.
 # Random moves in a game. One can end a game for one, whose luck brings variety enough.
-_SLIPS, _SLIPS_ALONE, _MOST_SLIPS = 2.0, 0.3, 0.15
+_SLIPS, _SLIPS_ALONE, _MOST_SLIPS = 5.0, 0.3, 0.25
 _DISCOUNT = 0.99  # Where a player can go round in circles, sooner must be better.
 
 
@@ -63,7 +64,7 @@ class LearnBest(Settings, SpreadMethod[SequentialGame]):
     width: int = option(
         64, f"Neurons in the first layer, a multiple of {FLOAT_LANES}.", (FLOAT_LANES, MAX_WIDTH)
     )
-    rate: float = option(0.3, "The size of the first steps of learning.", (1e-4, 10))
+    rate: float = option(0.2, "The size of the first steps of learning.", (1e-4, 10))
     uses: int | None = option(
         None,
         f"Times that a position is learned. Default: {_USES}, or {_PLAIN_USES} in plain Python.",
@@ -166,7 +167,7 @@ class _BestTrainer:
         exploration = Exploration(
             opening=min(round(self._survey.length / 3), _OPENING),
             slips=min(slips / length, _MOST_SLIPS),
-            look_back=_LOOK_BACK,
+            look_back=float(np.clip(1 - _HORIZONS / length, *_LOOK_BACK)),
             discount=_DISCOUNT if self._survey.repeats and not game.has_chance else 1.0,
         )
         network = TrainedNetwork(NetworkWeights(self._survey.layout, self._fitting.model()))

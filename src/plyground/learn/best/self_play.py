@@ -10,8 +10,8 @@ from plyground.agents.trained_search import PRUNING, TrainedNetwork
 from plyground.core.clock import Timer
 from plyground.core.threads import StopFlag
 from plyground.learn.best import episodes
-from plyground.learn.best.episodes import MOVER, MOVES, NOTES, WORK, Episode
 from plyground.learn.best.descent import LabelledPositions
+from plyground.learn.best.episodes import MOVER, MOVES, NOTES, WORK, Episode
 from plyground.rules.sequential import SequentialGame
 from plyground.search.alphabeta import GAME, NO_MOVE, NODE_LIMIT, new_search
 from plyground.search.expectimax import new_lookahead
