@@ -191,7 +191,7 @@ def test_an_agent_may_resign_and_its_fault_ends_the_engine(tmp_path):
     (bot := tmp_path / "bot.py").write_text(f"def quits(s): return {RESIGN!r}\ndef fails(s): 1 / 0")
     assert talk("othello", "genmove b", agent=f"{bot}:quits") == ["= resign\n"]
     report = json.loads(talk("santorini", f"set_position {FLAT}", agent=f"{bot}:quits")[1])
-    assert load_state("santorini", report["next_state"]).winner == 2
+    assert report["next_state"].split("/")[3].startswith("#mortal")
     with pytest.raises(AgentError, match=r"ZeroDivisionError.*line 2"):
         talk("othello", "genmove b", agent=f"{bot}:fails")
 

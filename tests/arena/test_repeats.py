@@ -8,6 +8,7 @@ from commands import run
 from plyground import SpecError, evaluate, load_game, load_records, match, replay
 from plyground.api.runs import Run
 from plyground.arena.matches.repeats import PairCounts
+from plyground.core.options import option
 from plyground.games.tictactoe.game import TicTacToe
 from plyground.rules.openings import OpeningBook, follow_line
 
@@ -79,14 +80,14 @@ class Steps:
 
 
 def test_a_puzzle_that_is_always_played_alike_counts_once():
-    steady, lots = evaluate(Steps, "greedy", "random", games=30, jobs=1).results
+    steady, lots = evaluate(f"{__file__}:Steps", "greedy", "random", games=30, jobs=1).results
     assert (steady.mean_score, steady.ci95, steady.counted_games) == (5.5, (None, None), 1)
     assert (steady.distinct_games, lots.distinct_games, lots.counted_games) == (1, 8, 30)
 
 
 @dataclass(frozen=True)
 class Variant(TicTacToe):
-    handicap: int = 0
+    handicap: int = option(0, "Changes only the label.", (0, 1))
 
 
 def test_a_variants_records_do_not_pass_for_the_base_games(tmp_path):

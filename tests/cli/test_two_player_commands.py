@@ -67,7 +67,7 @@ def test_training_names_the_match_that_measures_it(tmp_path):
     ("words", "cause"),
     [
         (["eval", "othello", "random"], "Use match"),
-        (["perft", "2048", "2"], "for one player"),
+        (["perft", "2048", "2"], "cannot count the lines of 2048"),
         (["perft", "othello", "500"], "depth must be"),
         (["show", "othello", "f5pa"], "cannot pass"),
         (["show", "nowhere.py:Game"], "There is no file"),

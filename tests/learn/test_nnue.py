@@ -96,7 +96,7 @@ def test_it_learns_to_beat_the_heuristic(training):
 
 def test_it_learns_othello(tmp_path):
     agent = train("othello", METHOD, out=tmp_path, games=800).agent
-    assert match("othello", f"{agent},depth=1", "random", games=60, jobs=1).pairs[0].wins > 50
+    assert match("othello", f"{agent},depth=1", "random", games=60, jobs=1).pairs[0].ci95[0] > 100
 
 
 def test_a_resumed_run_gives_the_same_model_with_any_workers(training, tmp_path):

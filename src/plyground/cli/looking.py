@@ -163,6 +163,12 @@ def study(
         str, typer.Argument(metavar="NAME", help=f"{', '.join(NAMES)}, or a file of yours.")
     ],
     out: Annotated[Path, typer.Option(help="The folder for the report and its runs.")],
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help="learn: the game, such as my.py:Game.")
+    ] = None,
+    minutes: Annotated[
+        float | None, typer.Option(help="learn: the training in all.  [default: 4]")
+    ] = None,
     quick: Annotated[bool, typer.Option("--quick", help="A few games, to see it work.")] = False,
     seed: Seed = 0,
     jobs: Jobs = None,
@@ -177,7 +183,7 @@ def study(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Rerun a published experiment, and write a report beside its figures."""
+    """Run an experiment, such as a published one, and write a report on it."""
     with command(as_json) as show:
         done = plyground.run_study(
             name,
@@ -187,6 +193,8 @@ def study(
             jobs=jobs,
             model=model,
             agents=agent or (),
+            game=game,
+            minutes=minutes,
             overwrite=overwrite,
         )
         files = _file_lists(done, "plots", "svg", "pdf")

@@ -89,15 +89,15 @@ class ValueNetwork(NamedTuple):
     weights: Floats
     floats: Floats
     integers: Integers
-    count: int
+    size: int
     patterns: int
     width: int
     kind: int
     scale: float
 
     def appraise(self, board: Any) -> float:
-        board.fill_numbers(self.floats[2 * self.width : 2 * self.width + self.count])
-        _follow(self.weights, self.floats, self.integers, self.count, self.patterns, self.width)
+        board.fill_numbers(self.floats[2 * self.width : 2 * self.width + self.size])
+        _follow(self.weights, self.floats, self.integers, self.size, self.patterns, self.width)
         output = head_output(self.weights, self.floats, self.width, int(board.mover() < 0))
         return value_of(output, self.kind, self.scale)
 
@@ -110,7 +110,7 @@ class PlainValueNetwork:
 
     def __init__(self, layout: InputLayout, network: ValueNetwork) -> None:
         self._layout, self._network = layout, network
-        self._numbers = network.floats[2 * network.width :][: network.count]
+        self._numbers = network.floats[2 * network.width :][: network.size]
         self._parts = network[:6]
         _plain_output(*self._parts, 0)  # So that no clock counts compiling.
 

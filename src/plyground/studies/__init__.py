@@ -1,3 +1,3 @@
-"""The classic experiments. Each is a script over the public API, to be read and copied."""
+"""The experiments. Each is a script over the public API, to be read and copied."""
 
-NAMES = ("snake", "chain", "evolution", "forest", "tictactoe", "santorini", "leaderboard")
+NAMES = ("snake", "chain", "evolution", "forest", "tictactoe", "santorini", "leaderboard", "learn")

@@ -26,15 +26,17 @@ def run_study(
     model: str | Path | None = None,
     agents: Sequence[object] = (),
     overwrite: bool = False,
+    game: object = None,
+    minutes: float | None = None,
 ) -> Findings:
     """Run a built-in study, a file that has a `run(study)`, or such a function, into `out`.
 
-    `model` and `agents` go to a study that takes them.
+    `model`, `agents`, `game` and `minutes` go to a study that takes them.
     """
     run, entrants = _found(study), [agents] if isinstance(agents, str) else agents
     folder = StudyFolder(Path(out), filter(None, [model, *models_named(entrants)]))
-    given = {"model": model, "agents": entrants}
-    options = {key: value for key, value in given.items() if value}
+    given = {"model": model, "agents": entrants, "game": game, "minutes": minutes}
+    options = {key: value for key, value in given.items() if value not in (None, (), [])}
     for key in options.keys() - inspect.signature(run).parameters.keys():
         raise SpecError(f"This study takes no {key}.")
     notes = Study(folder.run_folder, quick, checked_seed(seed), worker_count(jobs))

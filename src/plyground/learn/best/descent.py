@@ -9,7 +9,7 @@ that mark, which all marks past the step share. So what is learned of 20 stones 
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -146,7 +146,7 @@ def _read(reading: Reading, numbers: Floats, order: NDArray[np.int64]) -> int:
 
 
 @inlined
-def _pace(squares: Floats, place: int, size: float, rate: float) -> np.float32:
+def _pace(squares: Floats, place: Any, size: Any, rate: float) -> Any:
     """The step for a gradient whose square is `size`. It is negative, so as to go downhill."""
     total = squares[np.uint64(place)] + np.float32(size)
     squares[np.uint64(place)] = total
@@ -154,7 +154,7 @@ def _pace(squares: Floats, place: int, size: float, rate: float) -> np.float32:
 
 
 @inlined
-def _nudge(weights: Floats, start: int, gradient: object, pace: float) -> None:
+def _nudge(weights: Floats, start: Any, gradient: object, pace: Any) -> None:
     store_lanes(weights, start, add_multiple(load_lanes(weights, start), gradient, pace))
 
 

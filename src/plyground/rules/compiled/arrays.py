@@ -44,7 +44,7 @@ def copy(cells: Type) -> Native:
 
 
 @callee(present=1)
-def _empty(shape: Type, dtype: Type = None) -> Native:
+def empty(shape: Type, dtype: Type = None) -> Native:
     sides = types.UniTuple(types.int64, len(shape)) if kinds.is_short_tuple(shape) else types.int64
     if not kinds.fits(shape, sides):
         raise UnsupportedError("Give an array's shape as a tuple, such as (rows, columns).")
@@ -59,7 +59,7 @@ def _empty(shape: Type, dtype: Type = None) -> Native:
 
 
 @routine
-def _filled(cells: Any, value: Any) -> Any:
+def filled(cells: Any, value: Any) -> Any:
     for at in range(cells.size):
         cells.flat[at] = value
     return cells
@@ -79,7 +79,7 @@ def _leaf(kind: Type) -> tuple[Type, int]:
 
 
 @callee(present=1)
-def _array(items: Type, dtype: Type = None) -> Any:
+def new_from(items: Type, dtype: Type = None) -> Any:
     """`np.array`."""
     found, depth = _leaf(items)
     element = _dtype_named(dtype, found)
@@ -88,25 +88,25 @@ def _array(items: Type, dtype: Type = None) -> Any:
     if kinds.is_short_tuple(items):
         long = kinds.LongTuple(common_kind(list(items)))
         rest = [dtype] if dtype else []
-        return _array.native(long, *rest).taking([items, *rest], [long, *rest])
+        return new_from.native(long, *rest).taking([items, *rest], [long, *rest])
 
     def converted(items: Any, dtype: Any = None) -> Any:
-        cells = _empty(items.shape, element)
+        cells = empty(items.shape, element)
         for at, value in enumerate(items.flat):
             cells.flat[at] = value
         return cells
 
     def row(items: Any, dtype: Any = None) -> Any:
-        cells = _empty(len(items), element)
+        cells = empty(len(items), element)
         for at, value in enumerate(items):
             cells[at] = value
         return cells
 
     def rows(items: Any, dtype: Any = None) -> Any:
-        first = _array(items[0])
-        cells = _empty((len(items),) + first.shape, element)  # noqa: RUF005
+        first = new_from(items[0])
+        cells = empty((len(items),) + first.shape, element)  # noqa: RUF005
         for at, part in enumerate(items):
-            inner = _as_array(part)
+            inner = as_array(part)
             if inner.shape != first.shape:
                 raise ValueError
             for place, value in enumerate(inner.flat):
@@ -119,22 +119,24 @@ def _array(items: Type, dtype: Type = None) -> Any:
 
 
 @callee(present=ALL)
-def _as_array(items: Type) -> Native:
+def as_array(items: Type) -> Native:
     listed = is_sequence(items) or isinstance(items, types.RangeType)
-    return _array.native(items) if listed else unchanged(items)
+    return new_from.native(items) if listed else unchanged(items)
 
 
 def elementwise(function: Callable[[Any, Any], Any], first: Type, other: Type) -> Any:
     """An operator between an array and an array, a number or a sequence."""
     if is_sequence(first) or is_sequence(other):
-        return lambda first, other: function(_as_array(first), _as_array(other))
+        return lambda first, other: function(as_array(first), as_array(other))
     return numbas(function, first, other)
 
 
 def cell(cells: Type, at: Type) -> Any:
     """`cells[at]`."""
     if kinds.is_list(at):
-        return lambda cells, at: cells[_array(at)]
+        return lambda cells, at: cells[new_from(at)]
+    if kinds.is_short_tuple(at) and len(at) == 2 and all(map(_is_listing, at)):
+        return _paired
     if isinstance(at, kinds.LongTuple):
         short = types.UniTuple(at.dtype, cells.ndim)
         return cell(cells, short).taking([cells, at], [cells, short])
@@ -144,10 +146,24 @@ def cell(cells: Type, at: Type) -> Any:
     return found.giving(kinds.widened(found.result))
 
 
+def _is_listing(kind: Type) -> bool:
+    return is_sequence(kind) or (is_array(kind) and kind.dtype != types.boolean)
+
+
+def _paired(cells: Any, at: Any) -> Any:
+    rows, columns = as_array(at[0]), as_array(at[1])
+    if rows.shape != columns.shape:
+        raise IndexError
+    chosen = empty(rows.shape, cells.dtype)
+    for place in range(rows.size):
+        chosen.flat[place] = cells[rows.flat[place], columns.flat[place]]
+    return chosen
+
+
 def _selected(cells: Any, mask: Any) -> Any:
     if cells.shape != mask.shape:
         raise IndexError
-    chosen, count = _empty(cells.size, cells.dtype), 0
+    chosen, count = empty(cells.size, cells.dtype), 0
     for value, wanted in zip(cells.flat, mask.flat):  # noqa: B905
         chosen[count] = value
         count += wanted
@@ -175,12 +191,12 @@ def set_cell(cells: Type, at: Type, value: Type) -> Any:
 
 @routine
 def _set_listed(cells: Any, at: Any, value: Any) -> None:
-    cells[_as_index(at)] = _as_array(value)
+    cells[_as_index(at)] = as_array(value)
 
 
 @callee()
 def _as_index(at: Type) -> Any:
-    return _array.native(at) if kinds.is_list(at) else unchanged(at)
+    return new_from.native(at) if kinds.is_list(at) else unchanged(at)
 
 
 @callee()
@@ -208,15 +224,15 @@ def _reduction(whole: Callable[[Any], Any]) -> Any:
         if not -2 <= axis < 2:
             raise ValueError
         lines = cells.T if axis % 2 == 0 else cells
-        return _array([of_all(lines[at]) for at in range(len(lines))])
+        return new_from([of_all(lines[at]) for at in range(len(lines))])
 
     @callee(present=1)
     def reduce(cells: Type, axis: Type = None) -> Any:
         if not is_array(cells):
             _leaf(cells)
             if is_number(cells):
-                return lambda number: of_all(_array((number,)))
-            return lambda items, axis=None: reduce(_array(items), axis)
+                return lambda number: of_all(new_from((number,)))
+            return lambda items, axis=None: reduce(new_from(items), axis)
         if axis in (None, types.none) or cells.ndim == 1:
             return of_all.native(cells)
         if cells.ndim > 2 or axis != types.int64:
@@ -229,7 +245,7 @@ def _reduction(whole: Callable[[Any], Any]) -> Any:
 def _sum(cells: Any) -> Any:
     total = 0
     for value in cells.flat:
-        total += _wide(value)
+        total += wide(value)
     return total
 
 
@@ -243,33 +259,33 @@ def _count(cells: Any) -> Any:
 def _max(cells: Any) -> Any:
     best = _first(cells)
     for value in cells.flat:
-        best = _wide(value) if value > best or value != value else best
+        best = wide(value) if value > best or value != value else best
     return best
 
 
 def _min(cells: Any) -> Any:
     best = _first(cells)
     for value in cells.flat:
-        best = _wide(value) if value < best or value != value else best
+        best = wide(value) if value < best or value != value else best
     return best
 
 
 @routine
 def _first(cells: Any) -> Any:
     for value in cells.flat:
-        return _wide(value)
+        return wide(value)
     raise ValueError
 
 
 @callee()
-def _wide(number: Type) -> Native:
+def wide(number: Type) -> Native:
     return unchanged(number)
 
 
 @callee(present=1)
 def _diff(cells: Type, axis: Type = None) -> Any:
     if not is_array(cells):
-        return lambda items, axis=-1: _diff(_array(items), axis)
+        return lambda items, axis=-1: _diff(new_from(items), axis)
     if cells.ndim > 2 or cells.dtype == types.boolean:
         raise UnsupportedError("np.diff compiles for rows and tables of numbers. Use a loop.")
     return (lambda row, axis=-1: row[1:] - row[:-1]) if cells.ndim == 1 else _table_diff
@@ -277,7 +293,7 @@ def _diff(cells: Type, axis: Type = None) -> Any:
 
 def _table_diff(cells: Any, axis: int = -1) -> Any:
     down, right = 1 - axis % 2, axis % 2
-    steps = _empty((cells.shape[0] - down, cells.shape[1] - right), cells.dtype)
+    steps = empty((cells.shape[0] - down, cells.shape[1] - right), cells.dtype)
     for row in range(steps.shape[0]):
         for column in range(steps.shape[1]):
             steps[row, column] = cells[row + down, column + right] - cells[row, column]
@@ -287,7 +303,7 @@ def _table_diff(cells: Any, axis: int = -1) -> Any:
 @callee(present=1)
 def _flip(cells: Type, axis: Type = None) -> Any:
     if axis is None or not is_array(cells) or cells.ndim != 2:
-        return lambda cells, axis=None: np.flip(_as_array(cells))
+        return lambda cells, axis=None: np.flip(as_array(cells))
     return lambda cells, axis: cells[:, ::-1] if axis % 2 else cells[::-1]
 
 
@@ -295,7 +311,7 @@ def _flip(cells: Type, axis: Type = None) -> Any:
 def _diagonal(cells: Any, offset: int = 0) -> Any:
     row, column = max(-offset, 0), max(offset, 0)
     size = max(min(cells.shape[0] - row, cells.shape[1] - column), 0)
-    line = _empty(size, cells.dtype)
+    line = empty(size, cells.dtype)
     for at in range(size):
         line[at] = cells[row + at, column + at]
     return line
@@ -311,19 +327,19 @@ def _rot90(m: Any, k: int = 1) -> Any:
 @callee(present=ALL)
 def _tolist(cells: Type) -> Any:
     if cells.ndim == 1:
-        return lambda row: [_wide(value) for value in row]
+        return lambda row: [wide(value) for value in row]
     return lambda cells: [_tolist(row) for row in cells]
 
 
 @callee(present=1)
 def _astype(cells: Type, dtype: Type) -> Any:
-    return _array.native(cells, dtype)
+    return new_from.native(cells, dtype)
 
 
 @callee(present=1)
 def _asarray(items: Type, dtype: Type = None) -> Any:
     kept = is_array(items) and _dtype_named(dtype, items.dtype) == items.dtype
-    return unchanged(items) if kept else _array.native(items, *filter(None, [dtype]))
+    return unchanged(items) if kept else new_from.native(items, *filter(None, [dtype]))
 
 
 @callee()
@@ -354,7 +370,7 @@ def left_to_numba(function: Any, given: Sequence[Type], named: dict[str, Type]) 
     values[len(given) :] = map("{}={}".format, named, values[len(given) :])
     called = f"{values.pop(0)}.{function}" if isinstance(function, str) else "function"
     text = f"lambda {', '.join(names)}: {called}({', '.join(values)})"
-    return eval(text, {"function": function, "as_array": _as_array, "__name__": __name__})
+    return eval(text, {"function": function, "as_array": as_array, "__name__": __name__})
 
 
 _total, _nonzero = routine(_sum), routine(_count)
@@ -379,14 +395,14 @@ FUNCTIONS: dict[object, Callee] = {
     np.amax: _REDUCTIONS["max"],
     np.amin: _REDUCTIONS["min"],
     np.count_nonzero: _reduction(_count),
-    np.array: _array,
+    np.array: new_from,
     np.asarray: _asarray,
     np.copy: copy,
-    np.empty: _empty,
-    np.zeros: routine(lambda shape, dtype=None: _filled(_empty(shape, dtype), 0)),
-    np.ones: routine(lambda shape, dtype=None: _filled(_empty(shape, dtype), 1)),
+    np.empty: empty,
+    np.zeros: routine(lambda shape, dtype=None: filled(empty(shape, dtype), 0)),
+    np.ones: routine(lambda shape, dtype=None: filled(empty(shape, dtype), 1)),
     np.zeros_like: routine(
-        lambda a, dtype=None: _filled(_empty(a.shape, _either(dtype, a.dtype)), 0)
+        lambda a, dtype=None: filled(empty(a.shape, _either(dtype, a.dtype)), 0)
     ),
     np.diff: _diff,
     np.flip: _flip,

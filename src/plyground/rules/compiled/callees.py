@@ -74,10 +74,10 @@ def constant(value: object) -> Native:
 
 def numbas(function: object, *given: Type) -> Native:
     """Numba's own version of a function or an operator."""
-    callee, plain = typing_context().resolve_value_type(function), map(types.unliteral, given)
     try:
+        callee, plain = typing_context().resolve_value_type(function), map(types.unliteral, given)
         signature = callee.get_call_type(typing_context(), tuple(plain), {})
-    except errors.TypingError:
+    except (errors.TypingError, ValueError):  # The second, if it does not know the function.
         raise UnsupportedError(explaining.misuse(function, given)) from None
 
     def lower(context: Context, builder: Builder, values: Sequence[Value]) -> Value:

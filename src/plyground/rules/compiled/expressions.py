@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from plyground.rules.compiled import containers, members, operations
+from plyground.rules.compiled.array_tools import dot
 from plyground.rules.compiled.callees import Callee, constant
 from plyground.rules.compiled.explaining import located
 from plyground.rules.compiled.idioms import Idioms
@@ -34,7 +35,7 @@ OPERATORS: dict[type, Any] = {
     ast.Div: general(operator.truediv),
     ast.FloorDiv: general(operator.floordiv),
     ast.Mod: general(operator.mod),
-    ast.MatMult: general(operator.matmul),
+    ast.MatMult: dot,
     ast.BitAnd: general(operator.and_),
     ast.BitOr: general(operator.or_),
     ast.BitXor: general(operator.xor),

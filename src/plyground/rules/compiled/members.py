@@ -7,7 +7,7 @@ from typing import Any
 
 from numba.core import cgutils
 
-from plyground.rules.compiled import arrays, containers, kinds
+from plyground.rules.compiled import array_tools, arrays, containers, kinds
 from plyground.rules.compiled.callees import ALL, Callee, Native, callee, constant, unchanged
 from plyground.rules.compiled.fitting import fields_in, fit, new_position, require
 from plyground.rules.compiled.kinds import Builder, Context, Position, Type, Value, described, types
@@ -213,7 +213,7 @@ def _method_of_position(
 
 def _methods_of(owner: Type) -> dict[str, Callee]:
     if kinds.is_array(owner):
-        return arrays.METHODS
+        return arrays.METHODS | array_tools.METHODS
     if kinds.is_table(owner):
         return containers.TABLE_METHODS
     if isinstance(owner, kinds.Distinct):

@@ -430,7 +430,28 @@ def _logarithm(number: Type, base: Type = None) -> Any:
     return _log.native(number) if base is None else lambda number, base: _log(number) / _log(base)
 
 
+@routine
+def _comb(count: int, chosen: int) -> int:
+    holds(count >= 0 and chosen >= 0)
+    ways = int(chosen <= count)
+    for step in range(min(chosen, count - chosen)):
+        holds(ways < 2**62 // (count - step))
+        ways = ways * (count - step) // (step + 1)
+    return ways
+
+
+@routine
+def _factorial(count: int) -> int:
+    holds(0 <= count <= 20)  # Any larger needs more than 64 bits.
+    ways = 1
+    for step in range(count):
+        ways *= step + 1
+    return ways
+
+
 FUNCTIONS: dict[object, Callee] = {
+    math.comb: _comb,
+    math.factorial: _factorial,
     len: length,
     bool: truth,
     pow: power,

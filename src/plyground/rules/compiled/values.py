@@ -15,8 +15,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numpy.typing import NDArray
 
 from plyground.core.compiling import kernel, with_methods
-from plyground.core.errors import AgentError, describe_exception, excerpt
-from plyground.core.user_code import name_of
+from plyground.core.errors import excerpt
 from plyground.rules.compiled import kinds
 from plyground.rules.compiled.board import (
     ANSWER,
@@ -115,11 +114,18 @@ def compiled_value(
 class ArrayFunction:
     """A marked function of an int64 array, for one thread. Kernels use `call`.
 
-    It is compared with Python on `examples`. Raises `CompileError` or `AgentError`.
+    It is compared on `examples` with `plainly`, the same value in Python, which raises at a fault.
+    Raises `CompileError`.
     """
 
-    def __init__(self, function: Any, options: Options, examples: Sequence[NDArray[Any]]) -> None:
-        self._function, self._options, self._workspace = function, options, Workspace()
+    def __init__(
+        self,
+        function: Any,
+        options: Options,
+        examples: Sequence[NDArray[Any]],
+        plainly: Callable[[NDArray[Any]], float],
+    ) -> None:
+        self._plainly, self._workspace = plainly, Workspace()
         examples = [np.ascontiguousarray(each, np.int64) for each in examples]
         self._layout = layout_of(kind_of(examples), examples)
         self._made = made = _Compilation(function, options, self._layout)
@@ -140,17 +146,6 @@ class ArrayFunction:
             cells = self._layout.unpack(iter(words[_FAULTY_CELLS:][: self._layout.words].tolist()))
             self._plainly(cells)
             raise self._made.disagreement("fails", cells.tolist())
-
-    def _plainly(self, cells: NDArray[Any]) -> float:
-        try:
-            with np.errstate(all="ignore"):
-                worth = self._function(cells.copy(), **self._options)
-            what = None if math.isfinite(worth) else f"gave {excerpt(worth)}, not a number,"
-        except Exception as error:
-            what = f"raised {describe_exception(error)}"
-        if what:
-            raise AgentError(f"{name_of(self._function)} {what} for {cells.tolist()}.")
-        return float(worth)
 
 
 class _Compilation:

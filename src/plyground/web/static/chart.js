@@ -5,8 +5,9 @@ import { html, number, svg } from "./dom.js";
 const WIDTH = 340, HEIGHT = 190, LEFT = 54, RIGHT = 322, TOP = 10, BOTTOM = 154;
 const compact = (value) => value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 4 });
 
-export function chart({ measure, against, x, y }) {
-  const across = axis([0, ...x], LEFT, RIGHT, x.every(Number.isInteger) ? 1 : 0), up = axis(y, BOTTOM, TOP);
+export function chart({ measure, against, x, y, ci95 }) {
+  const ends = (ci95 ?? []).flat().filter((end) => end !== null);
+  const across = axis([0, ...x], LEFT, RIGHT, x.every(Number.isInteger) ? 1 : 0), up = axis([...y, ...ends], BOTTOM, TOP);
   const title = `${measure.replaceAll("_", " ")}: ${number(y.at(-1))}`;
   const text = (attributes, words) => svg("text", attributes, words);
   return html("figure", {}, html("figcaption", {}, title), svg(
@@ -16,6 +17,11 @@ export function chart({ measure, against, x, y }) {
     up.ticks.map((tick) => text({ x: LEFT - 6, y: up.at(tick) + 4, "text-anchor": "end" }, compact(tick))),
     across.ticks.map((tick) => text({ x: across.at(tick), y: BOTTOM + 16, "text-anchor": "middle" }, compact(tick))),
     text({ x: (LEFT + RIGHT) / 2, y: HEIGHT - 4, "text-anchor": "middle" }, against),
+    // An open end of an interval runs to the edge.
+    (ci95 ?? []).map(([low, high], place) => svg("line", {
+      class: "interval", x1: across.at(x[place]), x2: across.at(x[place]),
+      y1: low === null ? BOTTOM : up.at(low), y2: high === null ? TOP : up.at(high),
+    })),
     svg("polyline", { points: x.map((at, place) => `${across.at(at)},${up.at(y[place])}`).join(" ") }),
     svg("circle", { cx: across.at(x.at(-1)), cy: up.at(y.at(-1)), r: 3 }),
   ));

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from plyground.agents.playing import Deal, Playthrough, Terms
 from plyground.agents.value_option import UserValue
 from plyground.core.errors import AgentError
 from plyground.core.threads import StopFlag
+from plyground.games.g2048.rules.boards import Size
 from plyground.games.g2048.rules.game import Game2048, State2048
 from plyground.games.g2048.search.agent import SearchingAgent
 from plyground.games.g2048.search.effort import Effort
@@ -16,7 +19,13 @@ from plyground.games.g2048.search.leaves import empty_leaves
 from plyground.games.g2048.search.minimax import Minimax
 from plyground.games.g2048.search.own_value import LossBelowAll, OwnValue, own_value
 from plyground.games.g2048.search.python_call import PythonFunction
+from plyground.rules.compiled.mark import is_marked
 from plyground.rules.units import Unit
+
+if TYPE_CHECKING:
+    from plyground.rules.compiled.values import ArrayFunction
+
+_COMPARED_BOARDS, _COMPARED_CELLS, _TOP_RANK = 300, 20_000, 11
 
 
 class OwnValueAgent(SearchingAgent):
@@ -31,8 +40,9 @@ class OwnValueAgent(SearchingAgent):
         effort: Effort,
         stop: StopFlag,
     ) -> None:
-        self._function = PythonFunction(*value, game.shape)
-        self._is_plain = isinstance(self._function, PythonFunction)
+        plain = PythonFunction(*value, game.shape)
+        self._is_plain = not is_marked(value.function)
+        self._function = plain if self._is_plain else _compiled(value, plain, game.shape)
         search = search_over(own_value(self._function.call, game.shape.cells))
         unit = Unit(unit_name, symmetric=False)
         super().__init__(game, search, unit, effort, stop, slow=self._is_plain)
@@ -67,3 +77,14 @@ class OwnValueAgent(SearchingAgent):
 
     def _forget(self) -> None:
         self._leaves.entries["key"] = 0
+
+
+def _compiled(value: UserValue, plain: PythonFunction, size: Size) -> "ArrayFunction":
+    """It is compared on boards from nearly empty to nearly full, as they are after a move."""
+    from plyground.rules.compiled.values import ArrayFunction
+
+    random, boards = np.random.default_rng(0), []
+    for _ in range(min(_COMPARED_BOARDS, _COMPARED_CELLS // size.cells)):
+        ranks = random.integers(1, random.integers(1, _TOP_RANK) + 2, size.cells)
+        boards.append(2**ranks * (random.permutation(size.cells) < random.integers(1, size.cells)))
+    return ArrayFunction(*value, [board.reshape(size) for board in boards], plain.worth)

@@ -54,26 +54,28 @@ class PythonFunction:
     def _answer(self) -> float:
         if self._fault is None:
             try:
-                return self._worth()
+                return self.worth(self._board)
             except BaseException as error:  # Ctrl-C too.
                 self._fault = error
         return 0.0
 
-    def _worth(self) -> float:
+    def worth(self, board: NDArray[np.int64]) -> float:
+        """Raises `AgentError`."""
         try:
-            worth = self._function(self._board.copy(), **self._options)
+            worth = self._function(board.copy(), **self._options)
         except (Exception, SystemExit) as error:
-            raise self._blame(f"raised {describe_exception(error)}") from error
+            raise _blame(f"raised {describe_exception(error)}", board) from error
         try:
             if math.isfinite(worth):
                 return float(worth)
         except (TypeError, OverflowError):
             pass
-        raise self._blame(f"gave {excerpt(worth)}, which is not a finite number,")
+        raise _blame(f"gave {excerpt(worth)}, which is not a finite number,", board)
 
-    def _blame(self, what: str) -> AgentError:
-        board = "/".join(" ".join(map(str, row)) for row in self._board.tolist())
-        return AgentError(f"has a value function that {what} for {excerpt(board, 200)},")
+
+def _blame(what: str, board: NDArray[np.int64]) -> AgentError:
+    text = "/".join(" ".join(map(str, row)) for row in board.tolist())
+    return AgentError(f"has a value function that {what} for {excerpt(text, 200)},")
 
 
 @intrinsic
