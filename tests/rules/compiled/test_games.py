@@ -116,9 +116,11 @@ def test_an_index_out_of_range_is_an_error_in_every_search(tmp_path):
 
 def test_a_class_of_a_notebook_compiles_on_a_worker(monkeypatch):
     """A notebook keeps the text of its cells in `linecache`, and nowhere on the disk."""
-    source, names = COUNTER.format(line="pass"), {"__name__": "__main__"}
-    monkeypatch.setitem(linecache.cache, "<cell 1>", (1, None, source.splitlines(True), "<cell 1>"))
-    exec(compile(source, "<cell 1>", "exec"), names)
+    cells = {"<cell 1>": COUNTER.format(line="step = same(step)"), "<cell 2>": "same = lambda n: n"}
+    names = {"__name__": "__main__"}
+    for name, source in cells.items():
+        monkeypatch.setitem(linecache.cache, name, (1, None, source.splitlines(True), name))
+        exec(compile(source, name, "exec"), names)
 
     def greedy(state):
         return state.legal_moves[-1]

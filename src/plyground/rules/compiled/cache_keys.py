@@ -40,7 +40,7 @@ def _class_parts(cls: type) -> Iterator[object]:
 
 def _parts(function: FunctionType) -> Iterator[object]:
     code = function.__code__
-    yield from (code, code.co_filename, function.__defaults__, function.__kwdefaults__)
+    yield from (code, function.__defaults__, function.__kwdefaults__)
     yield from (cell.cell_contents for cell in function.__closure__ or ())
     names = sorted(set(_names(code)))
     for thing in (function.__globals__.get(name) for name in names):

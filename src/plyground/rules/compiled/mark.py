@@ -4,7 +4,7 @@ import functools
 import inspect
 import linecache
 from collections.abc import Iterator
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
 from plyground.core.errors import SpecError, excerpt
@@ -22,7 +22,7 @@ def compiled(thing: _Marked) -> _Marked:
         raise SpecError(
             f"@plyground.compiled marks a game's class or a value function, not {excerpt(thing)}."
         )
-    setattr(thing, _LABEL, Sources({}, thing))
+    setattr(thing, _LABEL, Sources(thing))
     return thing
 
 
@@ -33,20 +33,25 @@ def is_marked(thing: object) -> bool:
 
 def sources_of(thing: object) -> "Sources":
     sources = getattr(thing, _LABEL, None)
-    return sources if isinstance(sources, Sources) else Sources({}, thing)
+    return sources if isinstance(sources, Sources) else Sources(thing)
 
 
 class Sources:
     """The text of a marked thing's files, or of its cells in a notebook.
 
     It is read at once, since a file may be saved again before its code is compiled. It is pickled
-    with the thing, since a worker has no notebook to read.
+    with the thing, since a worker has no notebook to read, and cloudpickle drops files' names.
     """
 
-    def __init__(self, texts: dict[str, str], thing: object = None) -> None:
-        self._texts, self._functions = texts, list(functions_in(thing))
+    def __init__(self, thing: object) -> None:
+        self._texts, self._files = dict[str, str](), dict[tuple[str, int, bytes], str]()
+        self._functions = list(functions_in(thing))
         for function in self._functions:
-            self.text(function.__code__.co_filename)
+            self.text(self.file_of(function.__code__))
+
+    def file_of(self, code: CodeType) -> str:
+        key = code.co_qualname, code.co_firstlineno, code.co_code
+        return self._files.setdefault(key, code.co_filename)
 
     def text(self, filename: str) -> str:
         """Empty if Python kept none, as at its own prompt."""
@@ -55,13 +60,13 @@ class Sources:
             self._texts[filename] = "".join(linecache.getlines(filename))
         return self._texts[filename]
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __getstate__(self) -> dict[str, Any]:
         for names in {id(f.__globals__): f.__globals__ for f in self._functions}.values():
             for thing in list(names.values()):
                 for function in functions_in(thing):
                     if function.__globals__ is names:
-                        self.text(function.__code__.co_filename)
-        return Sources, (self._texts,)
+                        self.text(self.file_of(function.__code__))
+        return vars(self) | {"_functions": []}
 
 
 def functions_in(thing: object) -> Iterator[FunctionType]:

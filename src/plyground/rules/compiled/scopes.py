@@ -51,9 +51,8 @@ class Scope:
         """Where a function or a class begins."""
         if not inspect.isclass(thing):
             code = thing.__code__
-            return Place(
-                code.co_filename, code.co_firstlineno, self._sources.text(code.co_filename)
-            )
+            filename = self._sources.file_of(code)
+            return Place(filename, code.co_firstlineno, self._sources.text(filename))
         places = map(self.place, functions_in(thing))
         place = next((place for place in places if place.text), Place(thing.__name__, 1, ""))
         classes = (n for n in ast.walk(ast.parse(place.text)) if isinstance(n, ast.ClassDef))
