@@ -15,8 +15,9 @@ from plyground.rules.inputs.survey import Survey
 from plyground.search.value_network import MOVERS, NARROW, WEIGHT_STEP, head_size, wiring_of
 
 _STEPS_A_CALL = 2**15
-_MEAN_OVER, _MEAN_STEPS = 10, 1_000_000  # The last tenth of all steps, up to so many.
-_MEMORY = 2_000_000  # The steps over which a row's rate recovers, since the labels get better.
+_MEAN_OVER = 20  # The mean is over about the last twentieth of all steps.
+# The labels get better, so a row's rate recovers: over so many steps, or this share of all.
+_MEMORY, _MEMORY_SHARE = 2_000_000, 0.2
 _LEAST_SQUARES = 1.0
 _MOST_CHECKED = 2048  # Positions, for the error.
 
@@ -59,9 +60,9 @@ class ValueFitting:
             picks = random.integers(len(data.labels), size=min(_STEPS_A_CALL, draws - done))
             descend(descent, self._reading, data, picks)
             steps += len(picks)
-            share = len(picks) * max(1 / _MEAN_STEPS, _MEAN_OVER / int(steps[0]))
+            share, memory = _MEAN_OVER * len(picks) / steps[0], _MEMORY_SHARE * steps[0]
             mean += np.float32(min(share, 1)) * (weights - mean)
-            squares -= np.float32(len(picks) / _MEMORY) * (squares - _LEAST_SQUARES)
+            squares -= np.float32(len(picks) / max(memory, _MEMORY)) * (squares - _LEAST_SQUARES)
         return other
 
     def error(self, data: LabelledPositions) -> float:

@@ -9,6 +9,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from llvmlite import ir
 from numba.core import cgutils
 
 from plyground.rules.compiled import arrays, kinds
@@ -422,7 +423,20 @@ def _within(function: Callable[[float], float], least: float) -> Any:
     return routine(lambda number: second(holds(number >= least), function(number)))
 
 
-_log = _within(math.log, math.ulp(0))
+_log, _any_log2 = _within(math.log, math.ulp(0)), _within(math.log2, math.ulp(0))
+
+
+@callee(present=ALL)
+def _log2(number: Type) -> Any:
+    """A tile's is its count of trailing zeros, which takes a tenth of the time."""
+    if number != types.int64:
+        return _any_log2.native(number)
+    return lambda n: float(_trailing_zeros(n)) if n > 0 and n & n - 1 == 0 else _any_log2(n)
+
+
+@callee(present=ALL)
+def _trailing_zeros(number: Type) -> Native:
+    return Native(number, lambda _, builder, v: builder.cttz(v[0], ir.IntType(1)(1)))
 
 
 @callee(present=ALL)
@@ -459,7 +473,7 @@ FUNCTIONS: dict[object, Callee] = {
     tuple: tuple_of,
     **{each: general(each) for each in (abs, divmod, float, int, range, round, slice)},
     math.log: _logarithm,
-    math.log2: _within(math.log2, math.ulp(0)),
+    math.log2: _log2,
     math.log10: _within(math.log10, math.ulp(0)),
     math.sqrt: _within(math.sqrt, 0),
 }

@@ -129,7 +129,7 @@ def _defaults(cls: Any) -> dict[str, object]:
     if not dataclasses.is_dataclass(cls):
         return dict(getattr(cls, "_field_defaults", {}))
     missing, fields = dataclasses.MISSING, dataclasses.fields(cls)
-    made = {f.name: f.default_factory() for f in fields if f.default_factory is not missing}
+    made = {f.name: f.default_factory() for f in fields if callable(f.default_factory)}
     return made | {field.name: field.default for field in fields if field.default is not missing}
 
 
