@@ -7,7 +7,7 @@ from chance_games import Corridor, Tiles
 
 import plyground
 from plyground import SpecError, hint, load_agent, load_game, load_state, perft
-from plyground.agents.expectimax import Expectimax
+from plyground.agents.expectimax import GeneralExpectimax
 from plyground.core.threads import StopFlag
 
 PIG = "examples/pig.py:Pig:goal=12"
@@ -42,7 +42,7 @@ def empty_cells(state):
 @pytest.mark.parametrize("depth", [1, 3])
 def test_expectimax_beside_the_obvious_one(game, position, value, depth):
     state = load_state(game, position)
-    agent = Expectimax(depth=depth, value=value).build(state.game, StopFlag())
+    agent = GeneralExpectimax(depth=depth, value=value).build(state.game, StopFlag())
     sign, so_far = 1 if state.to_move == 1 else -1, state.score or 0
     assert {each.move: each.value for each in agent.analyse(state)} == pytest.approx(
         {
@@ -54,7 +54,9 @@ def test_expectimax_beside_the_obvious_one(game, position, value, depth):
 
 def test_a_win_outweighs_a_value_of_any_scale():
     state = load_state(PIG, "roll; 6; roll; 5")
-    agent = Expectimax(depth=1, value=lambda state: 1e6 * lead(state)).build(state.game, StopFlag())
+    agent = GeneralExpectimax(depth=1, value=lambda state: 1e6 * lead(state)).build(
+        state.game, StopFlag()
+    )
     assert agent.choose(state) == "roll"
 
 

@@ -54,7 +54,7 @@ class Encoding(ABC):
 def encoding_of(game: Any) -> Encoding:
     if observe := game.declaration.observe:
         return _Declared(game.all_moves(), observe)
-    return _Tensor(game) if isinstance(game, SpielGame) else _Fields(game)
+    return _Tensor(game) if isinstance(game, SpielGame) else _FieldsEncoding(game)
 
 
 class _Declared(Encoding):
@@ -82,7 +82,7 @@ class _Tensor(Encoding):
         return {action: move for move, action in state.actions.items()}
 
 
-class _Fields(Encoding):
+class _FieldsEncoding(Encoding):
     """A user's game does not list all its moves, so they are found by looking at its positions.
 
     If some were left unseen, spare actions stand for a position's unknown moves in their order,

@@ -28,7 +28,7 @@ _DECIMALS = 10  # Sums that differ past these differ by rounding alone.
 
 
 @dataclass(frozen=True)
-class Expectimax(AlphaBeta):
+class GeneralExpectimax(AlphaBeta):
     """Look ahead, and average over luck. With no limit it looks at 100,000 positions, or 20,000 in
     plain Python.
 

@@ -4,7 +4,6 @@ import functools
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from plyground.agents.agent import Agent, MoveValue
 from plyground.agents.builtin import TrainedRecipe
@@ -12,6 +11,7 @@ from plyground.agents.move_forest import load_move_forest
 from plyground.agents.move_table import load_table
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
+from plyground.rules.sequential import SequentialGame, SequentialState
 from plyground.rules.two_player import check_unfinished
 from plyground.rules.units import RESULT
 
@@ -26,7 +26,7 @@ class Memory(TrainedRecipe):
 
     pick: str = option("draw", _PICK, choices=_PICKS)
 
-    def build(self, game: Any, stop: StopFlag) -> Agent:
+    def build(self, game: SequentialGame, stop: StopFlag) -> Agent:
         table = load_table(self.path("memory", game), "memory", game)
         return _LearnedAgent(game, table.get, "games won with it", self.pick == "draw")
 
@@ -35,7 +35,7 @@ class Memory(TrainedRecipe):
 class SelfPlay(TrainedRecipe):
     """The move with the best result that self-play has found."""
 
-    def build(self, game: Any, stop: StopFlag) -> Agent:
+    def build(self, game: SequentialGame, stop: StopFlag) -> Agent:
         table = load_table(self.path("selfplay", game), "selfplay", game)
         unit = "the learned result, from -1 to 1, and nearer 0 the later it comes"
         agent = _LearnedAgent(game, table.get, unit, draws=False)
@@ -49,7 +49,7 @@ class Classifier(TrainedRecipe):
 
     pick: str = option("top", _PICK, choices=_PICKS)
 
-    def build(self, game: Any, stop: StopFlag) -> Agent:
+    def build(self, game: SequentialGame, stop: StopFlag) -> Agent:
         forest = load_move_forest(self.path("classifier", game), game)
         chances = functools.lru_cache(2**16)(forest.chances)
         return _LearnedAgent(
@@ -73,18 +73,18 @@ def top_move(moves: Sequence[str], worths: Mapping[str, float] | None, luck: ran
 class _LearnedAgent(Agent):
     draws_lots = True
 
-    def __init__(self, game: Any, opinions: Opinions, unit: str, draws: bool) -> None:
+    def __init__(self, game: SequentialGame, opinions: Opinions, unit: str, draws: bool) -> None:
         self._game, self._opinions, self._unit = game, opinions, unit
         self._pick, self._luck = draw_move if draws else top_move, random.Random(0)
 
     def reset(self, seed: int) -> None:
         self._luck.seed(seed)
 
-    def choose(self, state: Any) -> str:
+    def choose(self, state: SequentialState) -> str:
         check_unfinished(state, self._game)
         return self._pick(state.legal_moves, self._opinions(str(state)), self._luck)
 
-    def analyse(self, state: Any) -> list[MoveValue]:
+    def analyse(self, state: SequentialState) -> list[MoveValue]:
         if not (known := self._opinions(str(state))):
             unknown = "at random, since the model does not know this position"
             ranked = super().analyse(state) if state.legal_moves else []

@@ -14,6 +14,7 @@ from plyground.core.clock import Timer
 from plyground.core.options import option
 from plyground.core.plain import plain
 from plyground.core.threads import StopFlag
+from plyground.rules.sequential import SequentialGame, SequentialState
 from plyground.rules.two_player import check_unfinished
 from plyground.rules.units import RESULT
 from plyground.search import mcts
@@ -37,7 +38,7 @@ class TreeSearch(TakesValue):
         None, "Your own function in place of playouts, as in my.py:worth."
     )
 
-    def build(self, game: Any, stop: StopFlag) -> Agent:
+    def build(self, game: SequentialGame, stop: StopFlag) -> Agent:
         if self.value is None and game.is_pure_duel:
             return TreeAgent(self, game, stop)
         own = self.value is not None
@@ -55,7 +56,7 @@ class TreeAgent(Agent):
     draws_lots = True
     value_unit = RESULT
 
-    def __init__(self, recipe: TreeSearch, game: Any, stop: StopFlag) -> None:
+    def __init__(self, recipe: TreeSearch, game: SequentialGame, stop: StopFlag) -> None:
         self._simulations = recipe.budget(game.has_kernel_board)
         self._game, self._seconds, self._timeout = game, recipe.time, Timer()
         self.tree = mcts.new_tree(stop.array, self._timeout.array, float(recipe.exploration))
@@ -65,13 +66,13 @@ class TreeAgent(Agent):
     def reset(self, seed: int) -> None:
         self.tree.streams[0] = seed % 2**64
 
-    def choose(self, state: Any) -> str:
+    def choose(self, state: SequentialState) -> str:
         check_unfinished(state, self._game)
         if len(state.legal_moves) == 1:
             return str(state.legal_moves[0])
         return self._name(state, self._search(state)[0])
 
-    def analyse(self, state: Any) -> list[MoveValue]:
+    def analyse(self, state: SequentialState) -> list[MoveValue]:
         if state.over:
             return []
         values = []
@@ -86,13 +87,13 @@ class TreeAgent(Agent):
             values.append(MoveValue(move, mean, reason, line=self._line(state, child)))
         return values
 
-    def _search(self, state: Any) -> list[Any]:
+    def _search(self, state: SequentialState) -> list[Any]:
         check_unfinished(state, self._game)
         with self._timeout.running(self._seconds):
             self._grow(state, self._simulations)
         return self._ranked(self.tree.nodes[mcts.ROOT])
 
-    def _grow(self, state: Any, simulations: int) -> None:
+    def _grow(self, state: SequentialState, simulations: int) -> None:
         if self._game.has_kernel_board:
             with state.kernel_board() as board:
                 mcts.grow(self.tree, board, simulations)
@@ -111,13 +112,13 @@ class TreeAgent(Agent):
         first = int(parent["first_child"])
         return sorted(self.tree.nodes[first : first + int(parent["children"])], key=merit)[::-1]
 
-    def _name(self, state: Any, child: Any) -> str:
+    def _name(self, state: SequentialState, child: Any) -> str:
         code = int(child["move"])
         return str(
-            self._game.move_name(code) if self._game.has_move_codes else state.legal_moves[code]
+            state.game.move_name(code) if state.game.has_move_codes else state.legal_moves[code]
         )
 
-    def _line(self, state: Any, node: Any) -> tuple[str, ...]:
+    def _line(self, state: SequentialState, node: Any) -> tuple[str, ...]:
         line = [self._name(state, node)]
         while node["children"]:
             node = self._ranked(node)[0]

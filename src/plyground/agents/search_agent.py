@@ -2,16 +2,17 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Any
 
 from plyground.agents.agent import Explaining, MoveValue
 from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
 from plyground.core.options import option
 from plyground.core.seeding import Stream
+from plyground.rules.game import Game
+from plyground.rules.sequential import SequentialState
 from plyground.rules.two_player import check_unfinished
 from plyground.rules.values import Meaning
 from plyground.search.alphabeta import MAX_DEPTH, PROVEN
-from plyground.search.deepening import EVERY_MOVE, Deepening, Findings, Limits, plies_to_end
+from plyground.search.deepening import EVERY_MOVE, Deepening, Limits, SearchOutcome, plies_to_end
 
 DEPTH_LIMITS, NODE_LIMITS = (1, MAX_DEPTH), (1, 10**12)
 
@@ -30,10 +31,10 @@ class SearchRecipe(BuiltinRecipe):
 class SearchAgent(Explaining):
     """It draws lots among the moves whose score is less than `window` behind the best."""
 
-    def __init__(self, game: Any, search: Deepening, meaning: Meaning, window: float = 0) -> None:
+    def __init__(self, game: Game, search: Deepening, meaning: Meaning, window: float = 0) -> None:
         self._game, self._search, self._meaning, self._window = game, search, meaning, window
         self._stream = Stream(0)
-        self._latest: Findings | None = None
+        self._latest: SearchOutcome | None = None
         self.value_unit = replace(meaning.unit, proven_from=PROVEN)
         self.draws_lots = window > 0
         search.prepare(game.start())
@@ -42,7 +43,7 @@ class SearchAgent(Explaining):
         self._search.forget()
         self._stream = Stream(seed)
 
-    def choose(self, state: Any) -> str:
+    def choose(self, state: SequentialState) -> str:
         check_unfinished(state, self._game)
         if len(state.legal_moves) == 1:
             self._latest = None
@@ -54,19 +55,19 @@ class SearchAgent(Explaining):
         values = self._values(self._latest) if self._latest else []
         return next((value for value in values if value.move == move), MoveValue(move, None))
 
-    def analyse(self, state: Any) -> list[MoveValue]:
+    def analyse(self, state: SequentialState) -> list[MoveValue]:
         if state.over:
             return []
         check_unfinished(state, self._game)
         return self._values(self._search.run(state, EVERY_MOVE))
 
-    def _values(self, found: Findings) -> list[MoveValue]:
+    def _values(self, found: SearchOutcome) -> list[MoveValue]:
         return [
             MoveValue(move, self._meaning.shown(score)[0], self._reason(score, found), line=line)
             for move, score, line in found.moves
         ]
 
-    def _reason(self, score: float, found: Findings) -> str:
+    def _reason(self, score: float, found: SearchOutcome) -> str:
         if plies := plies_to_end(score):
             return verdict_text(score, plies)
         if found.exact:

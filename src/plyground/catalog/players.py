@@ -7,7 +7,7 @@ from plyground.adapters.openspiel_bots import SpielBot
 from plyground.agents.agent import Entrant
 from plyground.agents.alphabeta import AlphaBeta
 from plyground.agents.builtin import BuiltinRecipe
-from plyground.agents.expectimax import Expectimax, Greedy
+from plyground.agents.expectimax import GeneralExpectimax, Greedy
 from plyground.agents.general_best import GeneralBest
 from plyground.agents.learned import Classifier, Memory, SelfPlay
 from plyground.agents.mcts import TreeSearch
@@ -30,7 +30,7 @@ from plyground.rules.sequential import SequentialGame
 BEST = "best"  # The name of a game's recommended agent, and of the method that trains one.
 _AGENTS_OF_ANY_GAME = {BEST: GeneralBest, "perfect": PerfectPlay}
 _SEARCHES_OF_A_DUEL = {"alphabeta": AlphaBeta, "mcts": TreeSearch}
-_SEARCHES_WITH_CHANCE = {"expectimax": Expectimax, "mcts": TreeSearch}
+_SEARCHES_WITH_CHANCE = {"expectimax": GeneralExpectimax, "mcts": TreeSearch}
 _AGENTS_FOR_ONE = {"greedy": Greedy, "random": RandomMoves}
 _AGENTS_FOR_TWO = {
     "random": RandomMoves,

@@ -25,20 +25,20 @@ from plyground.core.imports import is_users_own, module_files
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 
 
-class Survey(NamedTuple):
+class CodeSurvey(NamedTuple):
     """`files` are those of the user's own modules that the object's code comes from or imports."""
 
     digest: str
     files: set[Path]
 
 
-def survey(thing: object, beside: Path | None = None) -> Survey:
+def survey(thing: object, beside: Path | None = None) -> CodeSurvey:
     """`beside` is a folder in which the object's code finds modules."""
     files = set[Path]()
     try:
-        return Survey(_Surveyor(files, beside).digest(thing), files)
+        return CodeSurvey(_Surveyor(files, beside).digest(thing), files)
     except Exception:  # Pickling runs other people's code, and recurses as deep as their data.
-        return Survey(uuid.uuid4().hex, files)
+        return CodeSurvey(uuid.uuid4().hex, files)
 
 
 class _Hasher(io.RawIOBase):

@@ -21,7 +21,7 @@ from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag
 from plyground.learn.memory import MemoryTrainer, RememberWins
 from plyground.learn.run import MAX_GAMES
-from plyground.learn.table_games import Line, Position
+from plyground.learn.table_games import Line, TablePosition
 from plyground.rules.sequential import SequentialGame
 
 MAX_NUMBERS = 2**27  # In the inputs, and in the trees: one for each node and each different move.
@@ -36,11 +36,13 @@ class FitClassifier(RememberWins):
     leaves: int = option(2048, "The most leaves in a tree.", (2, 2**16))
     refit: int = option(10_000, "Games between fits.", (1, MAX_GAMES))
 
-    def trainer(self, game: SequentialGame, seed: int, jobs: int, stop: StopFlag) -> "_Trainer":
-        return _Trainer(self, game, seed, jobs, stop)
+    def trainer(
+        self, game: SequentialGame, seed: int, jobs: int, stop: StopFlag
+    ) -> "_ClassifierTrainer":
+        return _ClassifierTrainer(self, game, seed, jobs, stop)
 
 
-class _Trainer(MemoryTrainer):
+class _ClassifierTrainer(MemoryTrainer):
     method: FitClassifier
 
     def __init__(
@@ -50,13 +52,13 @@ class _Trainer(MemoryTrainer):
         self._jobs = jobs
         self._use(None)
 
-    def learn_a_game(self) -> tuple[Line, Position]:
+    def learn_a_game(self) -> tuple[Line, TablePosition]:
         since = self.games - self.method.random_games
         if since >= 0 and since % self.method.refit == 0:
             self._use(self._fit())
         return super().learn_a_game()
 
-    def recall(self, position: Position) -> Mapping[str, float] | None:
+    def recall(self, position: TablePosition) -> Mapping[str, float] | None:
         return self._chances(position.text)
 
     def snapshot(self) -> Arrays:

@@ -16,7 +16,7 @@ from plyground.core.options import Settings, option
 from plyground.core.threads import StopFlag
 from plyground.learn import table_games
 from plyground.learn.run import MAX_GAMES, with_games
-from plyground.learn.table_games import Line, Position, TableTrainer
+from plyground.learn.table_games import Line, TablePosition, TableTrainer
 from plyground.rules.sequential import SequentialGame
 
 _USUAL_LEARNING_GAMES = 30_000
@@ -67,7 +67,7 @@ class MemoryTrainer(TableTrainer):
     def fraction_done(self) -> float:
         return self.games / self.method.games if self.method.games else 0.0
 
-    def learn_a_game(self) -> tuple[Line, Position]:
+    def learn_a_game(self) -> tuple[Line, TablePosition]:
         line, end = self.play(self._choose)
         for position, move in line:
             if position.mover == end.winner:
@@ -75,7 +75,7 @@ class MemoryTrainer(TableTrainer):
                 wins[move] = wins.get(move, 0.0) + 1
         return line, end
 
-    def recall(self, position: Position) -> Mapping[str, float] | None:
+    def recall(self, position: TablePosition) -> Mapping[str, float] | None:
         return self.table.get(position.text)
 
     def snapshot(self) -> Arrays:
@@ -87,6 +87,6 @@ class MemoryTrainer(TableTrainer):
     def save_model(self, path: Path, origin: Mapping[str, Any]) -> None:
         save_arrays(path, "model", origin, table_arrays(self.table))
 
-    def _choose(self, position: Position, luck: random.Random) -> str:
+    def _choose(self, position: TablePosition, luck: random.Random) -> str:
         remembers = self.games >= self.method.random_games
         return draw_move(position.moves, self.recall(position) if remembers else None, luck)

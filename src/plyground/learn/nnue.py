@@ -55,11 +55,11 @@ class FitNnue(Settings, SpreadMethod[BuiltinGame]):
         gradient.check_installed()
         return self
 
-    def trainer_with(self, game: BuiltinGame, seed: int, workers: ParallelGames) -> "_Trainer":
-        return _Trainer(self, game, seed, workers)
+    def trainer_with(self, game: BuiltinGame, seed: int, workers: ParallelGames) -> "_NnueTrainer":
+        return _NnueTrainer(self, game, seed, workers)
 
 
-class _Trainer:
+class _NnueTrainer:
     def __init__(
         self, method: FitNnue, game: BuiltinGame, seed: int, workers: ParallelGames
     ) -> None:

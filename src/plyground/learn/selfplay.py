@@ -23,7 +23,7 @@ from plyground.core.options import Settings, option
 from plyground.core.threads import StopFlag
 from plyground.learn import table_games
 from plyground.learn.run import MAX_GAMES, with_games
-from plyground.learn.table_games import Line, Position, TableTrainer
+from plyground.learn.table_games import Line, TablePosition, TableTrainer
 from plyground.rules.game import game_title
 from plyground.rules.sequential import SequentialGame
 
@@ -58,11 +58,13 @@ class LearnBySelfPlay(Settings):
             )
         return self
 
-    def trainer(self, game: SequentialGame, seed: int, jobs: int, stop: StopFlag) -> "_Trainer":
-        return _Trainer(self, game, seed, stop)
+    def trainer(
+        self, game: SequentialGame, seed: int, jobs: int, stop: StopFlag
+    ) -> "_SelfPlayTrainer":
+        return _SelfPlayTrainer(self, game, seed, stop)
 
 
-class _Trainer(TableTrainer):
+class _SelfPlayTrainer(TableTrainer):
     def __init__(
         self, method: LearnBySelfPlay, game: SequentialGame, seed: int, stop: StopFlag
     ) -> None:
@@ -76,7 +78,7 @@ class _Trainer(TableTrainer):
             return 1.0
         return self.games / self._budget if self._budget else 0.0
 
-    def learn_a_game(self) -> tuple[Line, Position]:
+    def learn_a_game(self) -> tuple[Line, TablePosition]:
         line, end = self.play(self._explore)
         after = end
         for position, move in reversed(line):
@@ -106,20 +108,20 @@ class _Trainer(TableTrainer):
     def save_model(self, path: Path, origin: Mapping[str, Any]) -> None:
         save_arrays(path, "model", origin, table_arrays(self.table))
 
-    def _worth(self, position: Position, player: int | None) -> float:
+    def _worth(self, position: TablePosition, player: int | None) -> float:
         if not position.moves:
             return 0.0 if position.winner is None else 1.0 if position.winner == player else -1.0
         known = self.table.get(position.text, {})
         best = _DISCOUNT * max(known.get(move, 0.0) for move in position.moves)
         return best if position.mover == player else 0.0 - best
 
-    def _is_settled(self, position: Position) -> bool:
+    def _is_settled(self, position: TablePosition) -> bool:
         return len(self._settled.get(position.text, ())) == len(position.moves)
 
-    def _explore(self, position: Position, luck: random.Random) -> str:
+    def _explore(self, position: TablePosition, luck: random.Random) -> str:
         settled = self._settled.get(position.text, ())
         unsure = [move for move in position.moves if move not in settled]
         return luck.choices(unsure)[0] if unsure else self._exploit(position, luck)
 
-    def _exploit(self, position: Position, luck: random.Random) -> str:
+    def _exploit(self, position: TablePosition, luck: random.Random) -> str:
         return top_move(position.moves, self.table.get(position.text), luck)

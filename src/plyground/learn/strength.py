@@ -98,9 +98,9 @@ def strength_text(measures: Mapping[str, Any]) -> str:
         return f"mean score {measures[SCORE]:,.6g}{_range(measures[SCORE + INTERVAL], ',.6g')}"
     if ELO not in measures:
         return ""
-    elo = "" if measures[ELO] is None else f" {measures[ELO]:+.0f}"
+    elo = "unknown" if measures[ELO] is None else f"{measures[ELO]:+.0f}"
     interval = _range(measures[ELO + INTERVAL], "+.0f")
-    return f"{measures['test_share']:.0%} against {measures['rival']}, Elo{elo}{interval}"
+    return f"{measures['test_share']:.0%} against {measures['rival']}, Elo {elo}{interval}"
 
 
 def verdict(untrained: Mapping[str, Any], trained: Mapping[str, Any]) -> str:

@@ -21,7 +21,7 @@ GAMES_A_ROUND = 1000
 _CACHED_POSITIONS = 100_000
 
 
-class Position:
+class TablePosition:
     """A state with the answers that a game needs of it kept at hand."""
 
     __slots__ = ("children", "mover", "moves", "state", "text", "winner")
@@ -29,11 +29,11 @@ class Position:
     def __init__(self, state: SequentialState, text: str) -> None:
         self.state, self.text, self.moves = state, text, state.legal_moves
         self.mover, self.winner = state.to_move, state.winner
-        self.children: dict[str, Position] = {}
+        self.children: dict[str, TablePosition] = {}
 
 
-Chooser = Callable[[Position, random.Random], str]
-Line = list[tuple[Position, str]]
+Chooser = Callable[[TablePosition, random.Random], str]
+Line = list[tuple[TablePosition, str]]
 
 
 class TableTrainer(ABC):
@@ -43,7 +43,7 @@ class TableTrainer(ABC):
         self.table: MoveTable = {}
         self.games = 0
         self._game, self._seed, self._limit, self._stop = game, seed, positions, stop
-        self._positions: dict[str, Position] = {}
+        self._positions: dict[str, TablePosition] = {}
         self.first = self._position(game.start())
 
     @property
@@ -51,7 +51,7 @@ class TableTrainer(ABC):
     def fraction_done(self) -> float: ...
 
     @abstractmethod
-    def learn_a_game(self) -> tuple[Line, Position]:
+    def learn_a_game(self) -> tuple[Line, TablePosition]:
         """Play game number `games`, and learn from it."""
 
     def measures(self, results: "collections.Counter[str]") -> dict[str, Any]:
@@ -77,7 +77,7 @@ class TableTrainer(ABC):
                 break
         return [Round(results.total(), moves, self.measures(results))]
 
-    def play(self, choose: Chooser, purpose: str = "training") -> tuple[Line, Position]:
+    def play(self, choose: Chooser, purpose: str = "training") -> tuple[Line, TablePosition]:
         """The moves of game number `games`, and its last position."""
         if len(self._positions) > _CACHED_POSITIONS:
             self._positions = {}
@@ -92,7 +92,7 @@ class TableTrainer(ABC):
             position = self._after_chance(luck, position.children[move])
         return line, position
 
-    def _after_chance(self, luck: random.Random, position: Position) -> Position:
+    def _after_chance(self, luck: random.Random, position: TablePosition) -> TablePosition:
         while not position.moves and position.state.awaits_chance:
             state = cast(ChanceState, position.state)
             outcome = state.outcome(luck.getrandbits(64))
@@ -101,14 +101,14 @@ class TableTrainer(ABC):
             position = position.children[outcome]
         return position
 
-    def _position(self, state: SequentialState) -> Position:
+    def _position(self, state: SequentialState) -> TablePosition:
         text = str(state)
         if text not in self._positions:
-            self._positions[text] = Position(state, text)
+            self._positions[text] = TablePosition(state, text)
         return self._positions[text]
 
 
-def result_name(end: Position) -> str:
+def result_name(end: TablePosition) -> str:
     return "capped" if end.moves else ("draws", "first_wins", "second_wins")[end.winner or 0]
 
 

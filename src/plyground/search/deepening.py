@@ -12,6 +12,7 @@ from plyground.core.clock import Timer
 from plyground.core.plain import ScratchRows, plain
 from plyground.core.threads import StopFlag
 from plyground.rules.board import MAX_LEGAL_MOVES, survey
+from plyground.rules.sequential import SequentialState
 from plyground.search import alphabeta, selective
 from plyground.search.alphabeta import ABORTED, AGE, GAME, GUESSES, NODE_LIMIT, NODES, PROVEN, WIN
 
@@ -33,7 +34,7 @@ class Scored(NamedTuple):
     line: tuple[str, ...]
 
 
-class Findings(NamedTuple):
+class SearchOutcome(NamedTuple):
     """The moves, best first. If `exact`, a deeper search would not change the first one's score."""
 
     moves: list[Scored]
@@ -65,18 +66,18 @@ class Deepening:
     def forget(self) -> None:
         self._search.counts[GAME] += 1
 
-    def prepare(self, state: Any) -> None:
+    def prepare(self, state: SequentialState) -> None:
         """Compile, so that no clock counts that."""
         if self._compiled:
             with state.kernel_board() as board:
                 self._root(self._search, self._value, board, 0, 1, 0.0)
 
-    def run(self, state: Any, window: float = 0.0) -> Findings:
+    def run(self, state: SequentialState, window: float = 0.0) -> SearchOutcome:
         """An unfinished state's best move, and all that are less than `window` behind it."""
         with state.kernel_board() if self._compiled else nullcontext(state.plain_board()) as board:
             return self._deepen(state, board, window)
 
-    def _deepen(self, state: Any, board: Any, window: float) -> Findings:
+    def _deepen(self, state: SequentialState, board: Any, window: float) -> SearchOutcome:
         search, counts, count = self._search, self._search.counts, len(state.legal_moves)
         if self._compiled:
             survey(board, search.moves[0])
@@ -105,7 +106,7 @@ class Deepening:
                 found[0].tolist(), found[1].tolist(), found[2], strict=True
             )
         ]
-        return Findings(scored, found[3], int(counts[NODES]), exact)
+        return SearchOutcome(scored, found[3], int(counts[NODES]), exact)
 
     def _settled(self, scores: Any, depth: int) -> bool:
         """No guess was made, or each score is an end within the depth, so that none is sooner."""
@@ -114,7 +115,7 @@ class Deepening:
         return bool(np.all(np.abs(scores) >= WIN - depth))
 
     def _spelled(
-        self, state: Any, move: int, line: list[int], score: float
+        self, state: SequentialState, move: int, line: list[int], score: float
     ) -> tuple[str, float, tuple[str, ...]]:
         names: list[str] = []
         coded = self._compiled and state.game.has_move_codes

@@ -41,7 +41,7 @@ def _opening_routes(menu: Menu, games: KeptGames, board: AnalysisBoard) -> APIRo
         return board.view(new_games.start_game(menu, games, asked))
 
     @router.post("/positions")
-    def read_position(asked: requests.Position) -> replies.PositionView:
+    def read_position(asked: requests.PositionRequest) -> replies.PositionView:
         return new_games.read_position(menu, games, asked)
 
     @router.post("/records")

@@ -58,7 +58,7 @@ class _Played(NamedTuple):
         return _Sample(self.move, self.mover, after, _changed(before, after))
 
 
-class _Reading(NamedTuple):
+class _PressReading(NamedTuple):
     """`cells` gives none for a move of another form, such as a pass."""
 
     presses: _Presses
@@ -68,7 +68,7 @@ class _Reading(NamedTuple):
 class _Style(NamedTuple):
     blanks: frozenset[str]
     owners: Mapping[str, int]
-    reading: _Reading | None
+    reading: _PressReading | None
     orientation: _Orientation
 
 
@@ -143,7 +143,7 @@ def _style_of(rules: Game) -> _Style:
     return _Style(_BLANKS, {}, reading, orientation)
 
 
-def _layout(first: _Rows, played: Sequence[_Played]) -> tuple[_Orientation, _Reading | None]:
+def _layout(first: _Rows, played: Sequence[_Played]) -> tuple[_Orientation, _PressReading | None]:
     """A board is drawn as it is stored, unless pieces are dropped into its columns."""
     for orientation in (_Orientation(), _Orientation(holds_columns=True)):
         samples = [move.seen(orientation) for move in played]
@@ -184,7 +184,7 @@ def _owners(samples: Sequence[_Sample], blanks: frozenset[str]) -> dict[str, int
     return owners if set(owners.values()) == set(_MARKS) else {}
 
 
-def _explains(reading: _Reading, samples: Sequence[_Sample]) -> bool:
+def _explains(reading: _PressReading, samples: Sequence[_Sample]) -> bool:
     fits = []
     for sample in (sample for sample in samples if sample.changed):
         cells, changed = set(reading.cells(sample.move)), set(sample.changed)
@@ -194,16 +194,16 @@ def _explains(reading: _Reading, samples: Sequence[_Sample]) -> bool:
     return bool(fits) and sum(fits) > len(fits) * _LEAST_SHARE_READ
 
 
-def _readings(rows: int, columns: int) -> Iterator[_Reading]:
+def _readings(rows: int, columns: int) -> Iterator[_PressReading]:
     """Counted from 0 or 1, row or column first, and from the top or the bottom."""
     kinds: dict[_Presses, int] = {"pairs": 2, "cells": 1}
     for presses, count in kinds.items():
         for base, upwards in itertools.product((0, 1), (False, True)):
             for order in ("row", "column", "flat"):
                 cells = functools.partial(_cells, (rows, columns), count, order, base, upwards)
-                yield _Reading(presses, cells)
+                yield _PressReading(presses, cells)
     for base in (0, 1):
-        yield _Reading("columns", functools.partial(_column, (rows, columns), base))
+        yield _PressReading("columns", functools.partial(_column, (rows, columns), base))
 
 
 def _numbers(move: str, base: int) -> list[int]:

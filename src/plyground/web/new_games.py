@@ -28,11 +28,11 @@ def start_game(menu: Menu, games: KeptGames, asked: requests.NewGame) -> str:
     return games.add(live, "new" if position is None else "position", settings=asked.settings)
 
 
-def read_position(menu: Menu, games: KeptGames, asked: requests.Position) -> PositionView:
+def read_position(menu: Menu, games: KeptGames, asked: requests.PositionRequest) -> PositionView:
     return position_view(load_state(_rules_of(menu, games, asked), asked.position))
 
 
-def _rules_of(menu: Menu, games: KeptGames, asked: requests.Position) -> Game:
+def _rules_of(menu: Menu, games: KeptGames, asked: requests.PositionRequest) -> Game:
     rules = menu.game(asked.game)
     rules = rules.resized(asked.size) if asked.size else rules
     if not (asked.like and rules.board_size):

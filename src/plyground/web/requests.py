@@ -45,7 +45,7 @@ class Choice(_Request):
         return f"{self.name}:{options}" if options else self.name
 
 
-class Position(_Request):
+class PositionRequest(_Request):
     """`like` is a game whose options the position gets, but for its size."""
 
     game: _GameName
@@ -54,7 +54,7 @@ class Position(_Request):
     like: _Name | None = None
 
 
-class NewGame(Position):
+class NewGame(PositionRequest):
     """`score` is that of `position`. By default an assisted game gets an assisted `like`'s."""
 
     seed: int | None = Field(None, ge=0, lt=2**53)

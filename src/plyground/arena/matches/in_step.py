@@ -17,7 +17,7 @@ from plyground.rules.arrays import Lockstep, Masks, Numbers
 Side = Callable[[NDArray[Any], Masks], Answers] | None  # None is the agent `random`.
 
 
-class Tally(NamedTuple):
+class InStepCounts(NamedTuple):
     """For each game and player, the moves and their shares of the time. A game in `faults` was
     forfeited by the player to move."""
 
@@ -34,11 +34,11 @@ def play_sides(
     streams: NDArray[np.uint64],
     moves_left: Numbers,
     stop: StopFlag,
-) -> Tally:
+) -> InStepCounts:
     """Play to the end. `first_sides` says which side is player 1 in each game, and `streams` has
     each player's seed. Both `streams` and `moves_left` are used up. Raises `Interrupted`."""
     shape = streams.shape
-    tally = Tally(np.zeros(shape, np.int64), np.zeros(shape), np.zeros(shape), {})
+    tally = InStepCounts(np.zeros(shape, np.int64), np.zeros(shape), np.zeros(shape), {})
     while (going := (games.movers > 0) & (moves_left > 0)).any():
         if stop:
             raise Interrupted(None)

@@ -15,7 +15,7 @@ top left.
 """
 
 from plyground.games.g2048.best.agent import Best, BestWithWholeTables
-from plyground.games.g2048.classics.baselines import Greedy, Random
+from plyground.games.g2048.classics.baselines import Greedy2048, Random
 from plyground.games.g2048.classics.chain.agent import Chain
 from plyground.games.g2048.classics.evolve.agent import Evolved
 from plyground.games.g2048.classics.evolve.method import Evolve
@@ -60,7 +60,7 @@ GAME.declaration = Declaration(
         "evolved": Evolved,
         "forest": Forest,
         "perfect": Perfect,
-        "greedy": Greedy,
+        "greedy": Greedy2048,
         "random": Random,
     },
     methods={

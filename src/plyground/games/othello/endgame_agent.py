@@ -9,6 +9,7 @@ from plyground.core.clock import Timer
 from plyground.core.errors import Interrupted, SpecError
 from plyground.core.threads import StopFlag
 from plyground.games.othello.endgame import Bounds, Endgame
+from plyground.games.othello.game import OthelloState
 from plyground.rules.two_player import check_unfinished
 from plyground.search.deepening import Limits
 
@@ -21,7 +22,7 @@ _SOLVER_NODES_A_NODE = 4  # Its positions cost less than those of alpha-beta.
 _SEARCH_SHARE = 0.2  # Of the budget: for a move to fall back on if the solver does not finish.
 
 
-def solve_othello(state: Any, stop: StopFlag) -> tuple[float, str | None]:
+def solve_othello(state: OthelloState, stop: StopFlag) -> tuple[float, str | None]:
     """The final disc difference for the side to move, and a best move."""
     if state.over:
         return float(state.final_result), None
@@ -61,7 +62,7 @@ class EndgameAgent(Explaining):
         self._search.reset(seed)
         self._fallback.reset(seed)
 
-    def choose(self, state: Any) -> str:
+    def choose(self, state: OthelloState) -> str:
         check_unfinished(state, self._game)
         if len(state.legal_moves) == 1 or _empty_cells(state) > self._reach:
             self._chooser = self._search
@@ -80,7 +81,7 @@ class EndgameAgent(Explaining):
             return self._chooser.explain(move)
         return self._chooser if isinstance(self._chooser, MoveValue) else MoveValue(move, None)
 
-    def analyse(self, state: Any) -> list[MoveValue]:
+    def analyse(self, state: OthelloState) -> list[MoveValue]:
         if state.over or _empty_cells(state) > self._reach:
             return self._search.analyse(state)
         with self._solving():
@@ -96,7 +97,7 @@ class EndgameAgent(Explaining):
                 for move, bounds in sorted(solved.items(), key=lambda item: item[1].low)
             ]
 
-    def _line(self, state: Any, move: str, reply: Bounds) -> tuple[str, ...]:
+    def _line(self, state: OthelloState, move: str, reply: Bounds) -> tuple[str, ...]:
         """Best play to the end, or as far as there is time for."""
         line, state = [move], state.play(move)
         while not state.over and reply.low == reply.high:
@@ -110,5 +111,5 @@ class EndgameAgent(Explaining):
         return self._timeout.running(self._seconds and self._seconds * (1 - _SEARCH_SHARE))
 
 
-def _empty_cells(state: Any) -> int:
+def _empty_cells(state: OthelloState) -> int:
     return int(64 - sum(state.score))

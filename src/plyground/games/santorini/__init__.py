@@ -17,7 +17,7 @@ from plyground.games.santorini.engine import SantoriniAi, SantoriniAiSession
 from plyground.games.santorini.game import Santorini, SantoriniState
 from plyground.games.santorini.heuristic_agent import SomeRules
 from plyground.games.santorini.network import NETWORK, SantoriniBest
-from plyground.games.santorini.rollout.agent import Network
+from plyground.games.santorini.rollout.agent import RolloutPlayer
 from plyground.games.santorini.rollout.method import Rollout
 from plyground.games.santorini.solver import solve_santorini
 from plyground.learn.nnue import FitNnue
@@ -45,7 +45,7 @@ GAME.declaration = Declaration(
     agents={
         "best": SantoriniBest,
         "heuristic": SomeRules,
-        "network": Network,
+        "network": RolloutPlayer,
         "engine": SantoriniAi,
     },
     methods={"nnue": MethodOffer(FitNnue, "best"), "rollout": MethodOffer(Rollout, "network")},

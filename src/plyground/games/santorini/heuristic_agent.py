@@ -12,6 +12,7 @@ from plyground.core.options import option
 from plyground.core.threads import StopFlag
 from plyground.games.santorini.board import SantoriniBoard
 from plyground.games.santorini.five_rules import CAN_WIN, UNIT, FiveRules
+from plyground.games.santorini.game import SantoriniState
 from plyground.rules.two_player import check_unfinished
 from plyground.rules.units import Unit
 
@@ -47,11 +48,11 @@ class _OnePly(Agent):
         self.value_unit = replace(UNIT, name="the rules that are left (100 a level)")
         _appraisal(value, game.start().board)  # So that no clock counts compiling.
 
-    def choose(self, state: Any) -> str:
+    def choose(self, state: SantoriniState) -> str:
         check_unfinished(state, self._game)
         return self.analyse(state)[0].move
 
-    def analyse(self, state: Any) -> list[MoveValue]:
+    def analyse(self, state: SantoriniState) -> list[MoveValue]:
         unit = self.value_unit.name
         moves = [MoveValue(m, self._worth(state.play(m)), unit) for m in state.legal_moves]
         return sorted(moves, key=lambda move: -(move.value or 0))

@@ -63,7 +63,7 @@ class Reading(NamedTuple):
     shares: Floats
 
 
-class Descent(NamedTuple):
+class SparseDescent(NamedTuple):
     """`squares` has the sum of the squared gradients for each row of `rows`, and `head_squares`
     for each row of each head. `floats` is room for the sums, the wide layer and its gradient."""
 
@@ -79,7 +79,7 @@ class Descent(NamedTuple):
 
 @kernel
 def descend(
-    descent: Descent, reading: Reading, data: LabelledPositions, picks: NDArray[np.int64]
+    descent: SparseDescent, reading: Reading, data: LabelledPositions, picks: NDArray[np.int64]
 ) -> float:
     """Take a step for each pick. Returns the sum of the squared errors, each before its step."""
     width, floats, total = descent.width, descent.floats, 0.0
@@ -160,7 +160,7 @@ def _nudge(weights: Floats, start: Any, gradient: object, pace: Any) -> None:
 
 @inlined
 def _step_head(
-    descent: Descent, head: Floats, squares: Floats, narrow: object, slope: np.float32
+    descent: SparseDescent, head: Floats, squares: Floats, narrow: object, slope: np.float32
 ) -> float:
     """Leaves the gradient of the sums in the last third of `floats`, and returns its square."""
     width, rate = descent.width, descent.rate
@@ -185,7 +185,7 @@ def _step_head(
 
 
 @inlined
-def _step_rows(descent: Descent, reading: Reading, count: int, size: float) -> None:
+def _step_rows(descent: SparseDescent, reading: Reading, count: int, size: float) -> None:
     width, paces = descent.width, reading.shares
     for each in range(np.uint64(count)):
         paces[each] *= _pace(descent.squares, reading.rows[each], size, descent.rate)

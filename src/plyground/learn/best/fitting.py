@@ -9,7 +9,7 @@ import numpy as np
 from plyground.core.lanes import Floats, aligned
 from plyground.core.models import Arrays, shaped
 from plyground.core.threads import StopFlag
-from plyground.learn.best.descent import Descent, LabelledPositions, Reading, descend
+from plyground.learn.best.descent import LabelledPositions, Reading, SparseDescent, descend
 from plyground.rules.inputs.layout import InputLayout
 from plyground.rules.inputs.survey import Survey
 from plyground.search.value_network import MOVERS, NARROW, WEIGHT_STEP, head_size, wiring_of
@@ -94,12 +94,12 @@ class ValueFitting:
             for name, own in self._arrays.items()
         }
 
-    def _descent(self, weights: Floats, rate: float) -> Descent:
+    def _descent(self, weights: Floats, rate: float) -> SparseDescent:
         heads, rows = np.split(weights, [MOVERS * head_size(self._width)])
         head_squares, squares = np.split(self._arrays["squares"], [MOVERS * (self._width + 4)])
         room = aligned(np.zeros(3 * self._width), np.float32)
         sizes = self._width, float(self._scale), rate
-        return Descent(heads, rows, head_squares, squares, room, *sizes)
+        return SparseDescent(heads, rows, head_squares, squares, room, *sizes)
 
 
 def _reading(survey: Survey) -> Reading:

@@ -11,7 +11,14 @@ from types import FunctionType
 from typing import Any
 
 from plyground.core.user_code import name_of
-from plyground.rules.compiled import array_tools, arrays, containers, members, operations
+from plyground.rules.compiled import (
+    array_tools,
+    arrays,
+    containers,
+    mathematics,
+    members,
+    operations,
+)
 from plyground.rules.compiled.callees import ALL, Callee, Native, constant, numbas
 from plyground.rules.compiled.explaining import located
 from plyground.rules.compiled.kinds import Position, Type, types
@@ -21,7 +28,7 @@ from plyground.rules.compiled.statements import rewritten
 
 _FUNCTIONS: dict[object, Callee] = operations.FUNCTIONS | containers.FUNCTIONS | arrays.FUNCTIONS
 _FUNCTIONS |= {dataclasses.replace: members.replace, copy.copy: members.copy}
-_FUNCTIONS |= {copy.deepcopy: members.deep_copy, **array_tools.FUNCTIONS}
+_FUNCTIONS |= {copy.deepcopy: members.deep_copy, **array_tools.FUNCTIONS, **mathematics.FUNCTIONS}
 _ADVICE = {
     "random": "The rules may use no randomness. For luck, give outcomes() and resolve(outcome).",
     "print": "Compiled code cannot print. Remove the line.",

@@ -42,7 +42,7 @@ def gaps(line):
 
 
 def naive_smoothness(rows):
-    weights, (across, down) = smoothness.Weights(), lines_of_ranks(rows)
+    weights, (across, down) = smoothness.SmoothnessWeights(), lines_of_ranks(rows)
     return (
         weights.empty * math.log(max(np.ravel(rows).tolist().count(0), 1))
         + weights.top * np.max(across)
@@ -52,7 +52,7 @@ def naive_smoothness(rows):
 
 
 def naive_row_table(rows):
-    weights = row_table.Weights()
+    weights = row_table.RowWeights()
     return sum(
         weights.empty * line.count(0)
         + weights.pair * gaps(line).count(0)
@@ -120,7 +120,7 @@ def test_pruning_changes_no_value(rows, depth):
 @settings(max_examples=15)
 @given(naive.boards(4, 4, top_rank=12))
 def test_expectimax_on_generated_boards(rows):
-    dead = -row_table.Weights().death
+    dead = -row_table.RowWeights().death
     twin = expected(rows, lambda b: max(naive_row_table(b), dead), 2, naive.mean, lambda *_: dead)
     assert values(rows, "expectimax:depth=2") == twin
 
@@ -138,7 +138,9 @@ def test_expectimax_takes_deeper_values_only_from_its_own_search():
     first = agent.analyse(state)
     agent.analyse(state.play(first[0].move).resolve(state.play(first[0].move).outcome(0)))
     assert agent.analyse(state) == first
-    twin = expected(CROWDED, naive_row_table, 3, naive.mean, lambda *_: -row_table.Weights().death)
+    twin = expected(
+        CROWDED, naive_row_table, 3, naive.mean, lambda *_: -row_table.RowWeights().death
+    )
     assert values(CROWDED, "expectimax:depth=3,cutoff=0,margin=0") == twin
 
 

@@ -17,7 +17,7 @@ from plyground.core.clock import Deadline, Timer, is_late
 from plyground.core.compiling import inlined, kernel, with_methods
 from plyground.core.intrinsics import count_bits, is_set
 from plyground.core.threads import StopFlag
-from plyground.games.g2048.endgames.advisers import Adviser
+from plyground.games.g2048.endgames.advisers import EndgameAdviser
 from plyground.games.g2048.rules.bitboard import CELLS
 from plyground.games.g2048.rules.episodes import NO_MOVE
 from plyground.games.g2048.rules.kernel_rules import DIRECTIONS, Board, Rules
@@ -53,7 +53,7 @@ class WarySearch(NamedTuple):
     """A policy. Everything but the weights and the tables is scratch space for one thread."""
 
     value: Value
-    adviser: Adviser
+    adviser: EndgameAdviser
     care: Care
     ceiling: int  # The rank from which the root is downgraded.
     entries: NDArray[Any]  # A transposition table. An entry counts only in its own search.
@@ -73,7 +73,7 @@ class WarySearch(NamedTuple):
 
 
 def wary_search(
-    value: Value, adviser: Adviser, care: Care, ceiling: int, stop: StopFlag
+    value: Value, adviser: EndgameAdviser, care: Care, ceiling: int, stop: StopFlag
 ) -> WarySearch:
     bits = min(20, 6 + 2 * care.rounds)
     return WarySearch(

@@ -27,7 +27,7 @@ class Random(BuiltinRecipe):
 
 
 @dataclass(frozen=True)
-class Greedy(BuiltinRecipe):
+class Greedy2048(BuiltinRecipe):
     """The move that scores most now, with ties broken at random."""
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:

@@ -21,7 +21,7 @@ _LINE_MASK = np.uint64(0xFFFF)
 _SCALE_RANK = 8  # Powers are of rank / 8, so that a weight keeps its meaning when a power changes.
 
 
-class Weights(NamedTuple):
+class RowWeights(NamedTuple):
     empty: float = 1.0
     pair: float = 3.0
     against_slope: float = 300.0
@@ -54,12 +54,12 @@ class RowTable(NamedTuple):
         return float(self.worths[pending])
 
 
-def row_table(weights: Weights = Weights()) -> RowTable:  # noqa: B008
+def row_table(weights: RowWeights = RowWeights()) -> RowTable:  # noqa: B008
     return RowTable(_table(weights), np.zeros(PENDING), -weights.death, reward_weight=0.0)
 
 
 @functools.lru_cache(maxsize=1)
-def _table(weights: Weights) -> NDArray[np.float32]:
+def _table(weights: RowWeights) -> NDArray[np.float32]:
     ranks, packed = every_row()
     gaps, both_tiles = np.abs(np.diff(packed)), packed[:, 1:] > 0
     steps = np.diff((ranks / _SCALE_RANK) ** weights.slope_power)

@@ -20,7 +20,7 @@ _RANKS = MAX_RANK + 16  # A search may merge its way past the largest tile of an
 _SCALE_RANK = 8  # So that a weight keeps its meaning when its power changes.
 
 
-class Weights(NamedTuple):
+class SmoothnessWeights(NamedTuple):
     against_slope: float = 5.0
     slope_power: float = 2.22
     roughness: float = 0.348
@@ -32,7 +32,7 @@ class Weights(NamedTuple):
 class Smoothness(NamedTuple):
     rows: int
     columns: int
-    weights: Weights
+    weights: SmoothnessWeights
     heights: NDArray[np.float64]  # Of each rank, on the slope.
     room: NDArray[np.float64]  # The worth of each number of empty cells.
     worths: NDArray[np.float64]
@@ -53,7 +53,7 @@ class Smoothness(NamedTuple):
         return float(self.worths[pending])
 
 
-def smoothness_for(size: Size, weights: Weights = Weights()) -> Smoothness:  # noqa: B008
+def smoothness_for(size: Size, weights: SmoothnessWeights = SmoothnessWeights()) -> Smoothness:  # noqa: B008
     room = weights.empty * np.log(np.maximum(np.arange(size.cells + 1), 1))
     heights = weights.against_slope * (np.arange(_RANKS) / _SCALE_RANK) ** weights.slope_power
     dead = -2.0 * size.cells * float(heights[-1] + _RANKS * weights.roughness)

@@ -52,7 +52,7 @@ _LOWEST_RANK = min(formation.tile for formation in FORMATIONS).bit_length() - 1
 _FEWEST_HELD = min(formation.held for formation in FORMATIONS)
 
 
-class Adviser(Protocol):
+class EndgameAdviser(Protocol):
     def allowed(self, rules: Rules, board: Board) -> int:
         """A bit for each direction that may be played. One is legal, if any move is."""
 

@@ -26,7 +26,7 @@ class Perfect(BuiltinRecipe):
     READY: ClassVar = False
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
-        return _PerfectAgent(game, stop)
+        return _Perfect2048Agent(game, stop)
 
 
 def solve_state(state: State2048, stop: StopFlag) -> tuple[float, str | None]:
@@ -34,11 +34,11 @@ def solve_state(state: State2048, stop: StopFlag) -> tuple[float, str | None]:
     if state.awaits_chance:
         table = solution(state.game, stop)
         return sum(share * look_up(table, board) for board, share in first_boards(state.game)), None
-    moves = _PerfectAgent(state.game, stop).analyse(state)
+    moves = _Perfect2048Agent(state.game, stop).analyse(state)
     return (moves[0].value or 0.0, moves[0].move) if moves else (0.0, None)
 
 
-class _PerfectAgent(KernelAgent):
+class _Perfect2048Agent(KernelAgent):
     def __init__(self, game: Game2048, stop: StopFlag) -> None:
         policy = one_move.one_move(solved(game.shape, solution(game, stop), empty_table()))
         unit = replace(POINTS_TO_COME, name="points that perfect play still expects")

@@ -14,7 +14,7 @@ from plyground.core.models import Arrays
 from plyground.core.options import Settings, option
 from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag
-from plyground.games.g2048.endgames.advisers import Adviser, NoAdviser
+from plyground.games.g2048.endgames.advisers import EndgameAdviser, NoAdviser
 from plyground.games.g2048.ntuple import sparse, td_kernel
 from plyground.games.g2048.ntuple.coherence import coherence_for
 from plyground.games.g2048.ntuple.network import Network
@@ -92,7 +92,7 @@ class NetworkTrainer:
         self,
         method: TemporalDifference,
         network: Network,
-        advisers: Sequence[Adviser],
+        advisers: Sequence[EndgameAdviser],
         game: Game2048,
         seed: int,
         stop: StopFlag,

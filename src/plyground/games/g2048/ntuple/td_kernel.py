@@ -18,7 +18,7 @@ from plyground.core.clock import Deadline, is_late
 from plyground.core.compiling import inlined, kernel
 from plyground.core.intrinsics import is_set, take_next
 from plyground.core.kernel_random import below, draw, fraction, mix
-from plyground.games.g2048.endgames.advisers import Adviser
+from plyground.games.g2048.endgames.advisers import EndgameAdviser
 from plyground.games.g2048.ntuple.coherence import Coherence, learn_from
 from plyground.games.g2048.ntuple.network import NetworkValue, prefetch_all
 from plyground.games.g2048.rules.kernel_rules import (
@@ -52,7 +52,7 @@ class Learner(NamedTuple):
     """What one thread needs to train."""
 
     network: NetworkValue
-    adviser: Adviser
+    adviser: EndgameAdviser
     coherence: Coherence
     trace: float
     restart: float

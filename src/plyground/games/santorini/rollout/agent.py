@@ -15,7 +15,7 @@ from plyground.search.deepening import Deepening, Limits
 
 
 @dataclass(frozen=True)
-class Network(TrainedRecipe):
+class RolloutPlayer(TrainedRecipe):
     """Minimax over a network's chance of winning, choosing at random among near-equal moves."""
 
     depth: int = option(2, "Plies to look ahead.", DEPTH_LIMITS)

@@ -23,7 +23,7 @@ from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag
 from plyground.games.santorini.board import CELLS
 from plyground.games.santorini.five_rules import FiveRules
-from plyground.games.santorini.rollout.agent import Network
+from plyground.games.santorini.rollout.agent import RolloutPlayer
 from plyground.games.santorini.rollout.labelling import FIELDS, Labelled, label_game
 from plyground.games.santorini.rollout.network import (
     INPUTS,
@@ -80,11 +80,13 @@ class Rollout(Settings, SpreadMethod[BuiltinGame]):
         gradient.check_installed()
         return self
 
-    def trainer_with(self, game: BuiltinGame, seed: int, workers: ParallelGames) -> "_Trainer":
-        return _Trainer(self, game, seed, workers)
+    def trainer_with(
+        self, game: BuiltinGame, seed: int, workers: ParallelGames
+    ) -> "_RolloutTrainer":
+        return _RolloutTrainer(self, game, seed, workers)
 
 
-class _Trainer:
+class _RolloutTrainer:
     def __init__(
         self, method: Rollout, game: BuiltinGame, seed: int, workers: ParallelGames
     ) -> None:
@@ -145,7 +147,7 @@ class _Trainer:
 
     def _player(self) -> Agent:
         network = network_of(self._descent.weights, self._method.layers, self._method.width)
-        return Network(views=1).playing(self._game, network, self._stop)
+        return RolloutPlayer(views=1).playing(self._game, network, self._stop)
 
     def _keep(self, use: str, games: list[Labelled], most: int) -> None:
         columns = zip(self._data[use], *games, strict=True)

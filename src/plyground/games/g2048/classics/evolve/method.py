@@ -114,15 +114,15 @@ class Evolve(Settings):
                 raise SpecError(f"With these settings, {name} may be at most {most:,}.")
         return self
 
-    def trainer(self, game: Game2048, seed: int, jobs: int, stop: StopFlag) -> "_Trainer":
-        return _Trainer(self, game, seed, jobs, stop)
+    def trainer(self, game: Game2048, seed: int, jobs: int, stop: StopFlag) -> "_EvolutionTrainer":
+        return _EvolutionTrainer(self, game, seed, jobs, stop)
 
 
 def _most_generations(genes: int) -> int:
     return min(MAX_GENERATIONS, MAX_GENES // len(PICKS) // genes)
 
 
-class _Trainer:
+class _EvolutionTrainer:
     def __init__(
         self, method: Evolve, game: Game2048, seed: int, jobs: int, stop: StopFlag
     ) -> None:

@@ -85,11 +85,11 @@ class FitForest(Settings):
             raise SpecError(f"trees x leaves may be at most {MAX_LEAVES:,}.")
         return dataclasses.replace(self, games=games)
 
-    def trainer(self, game: Game2048, seed: int, jobs: int, stop: StopFlag) -> "_Trainer":
-        return _Trainer(self.for_game(game), game, seed, jobs, stop)
+    def trainer(self, game: Game2048, seed: int, jobs: int, stop: StopFlag) -> "_ForestTrainer":
+        return _ForestTrainer(self.for_game(game), game, seed, jobs, stop)
 
 
-class _Trainer:
+class _ForestTrainer:
     def __init__(
         self, method: FitForest, game: Game2048, seed: int, jobs: int, stop: StopFlag
     ) -> None:

@@ -13,7 +13,7 @@ from plyground.core.clock import Deadline, Timer, is_late
 from plyground.core.compiling import kernel, with_methods
 from plyground.core.intrinsics import is_set
 from plyground.core.threads import StopFlag
-from plyground.games.g2048.classics.snake.value import Snake
+from plyground.games.g2048.classics.snake.value import SnakeValue
 from plyground.games.g2048.rules.kernel_rules import DIRECTIONS, ILLEGAL, Board, Rules
 from plyground.games.g2048.search.effort import MAX_DEPTH, ROOT_SLOT
 from plyground.games.g2048.search.one_move import best_direction
@@ -25,7 +25,7 @@ _SHARES = 0.9 ** np.arange(1, MAX_DEPTH + 1)  # By level, where the first move's
 class PathSearch(NamedTuple):
     """A policy."""
 
-    value: Snake
+    value: SnakeValue
     depth: int
     stop: NDArray[np.uint8]
     timeout: Deadline
@@ -37,7 +37,7 @@ class PathSearch(NamedTuple):
         return best_direction(self.worths)
 
 
-def path_search(value: Snake, depth: int, stop: StopFlag) -> PathSearch:
+def path_search(value: SnakeValue, depth: int, stop: StopFlag) -> PathSearch:
     return PathSearch(value, int(depth), stop.array, Timer().array, np.zeros(DIRECTIONS))
 
 

@@ -20,7 +20,7 @@ _NEGLIGIBLE = 1e-200  # Weights far below this are subnormal numbers, which are 
 
 
 @with_methods
-class Snake(NamedTuple):
+class SnakeValue(NamedTuple):
     paths: NDArray[np.int64]  # A row of cells for each.
     weights: NDArray[np.float64]  # By place on a path. On a large board the tail has none.
     tiles: NDArray[np.float64]
@@ -45,7 +45,7 @@ class Snake(NamedTuple):
         return float(self.worths[pending])
 
 
-def snake_for(size: Size, ratio: float, path_count: int) -> Snake:
+def snake_for(size: Size, ratio: float, path_count: int) -> SnakeValue:
     cells, paths = np.arange(size.cells, dtype=np.int64).reshape(size), []
     for corner in (cells, cells[:, ::-1], cells[::-1], cells[::-1, ::-1]):
         for lines in (corner.copy(), corner.T.copy()):
@@ -53,4 +53,6 @@ def snake_for(size: Size, ratio: float, path_count: int) -> Snake:
             paths.append(lines.ravel())
     weights = np.float_power(ratio, np.arange(size.cells), dtype=np.float64)
     scratch = np.zeros(size.cells), np.zeros(PENDING), np.zeros(PENDING, np.int64)
-    return Snake(np.array(paths[:path_count]), weights[weights > _NEGLIGIBLE], *scratch, 0.0, 0.0)
+    return SnakeValue(
+        np.array(paths[:path_count]), weights[weights > _NEGLIGIBLE], *scratch, 0.0, 0.0
+    )
