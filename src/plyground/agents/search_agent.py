@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 from plyground.agents.agent import Explaining, MoveValue
 from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
 from plyground.core.options import option
 from plyground.core.seeding import Stream
-from plyground.rules.game import Game
 from plyground.rules.sequential import SequentialState
 from plyground.rules.two_player import check_unfinished
 from plyground.rules.values import Meaning
@@ -31,7 +31,7 @@ class SearchRecipe(BuiltinRecipe):
 class SearchAgent(Explaining):
     """It draws lots among the moves whose score is less than `window` behind the best."""
 
-    def __init__(self, game: Game, search: Deepening, meaning: Meaning, window: float = 0) -> None:
+    def __init__(self, game: Any, search: Deepening, meaning: Meaning, window: float = 0) -> None:
         self._game, self._search, self._meaning, self._window = game, search, meaning, window
         self._stream = Stream(0)
         self._latest: SearchOutcome | None = None
