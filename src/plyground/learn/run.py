@@ -24,7 +24,7 @@ ROUND_SECONDS = 2.0
 # Checkpoints come sooner at first, when they are small and a crash would otherwise keep nothing.
 FIRST_CHECKPOINT_SECONDS = 4.0
 CHECKPOINT_SECONDS = 50.0
-_TEST_SECONDS = 2.0  # Of a test of strength. The last may take a fiftieth of the run instead.
+_TEST_SECONDS = 1.0  # Of a test of strength. The last may take a fiftieth of the run instead.
 _LAST_TEST_SHARE, _LONGEST_TEST_SECONDS = 0.02, 30.0
 _KIND = "checkpoint"
 _Game = TypeVar("_Game", bound=Game)

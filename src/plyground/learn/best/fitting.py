@@ -2,7 +2,6 @@
 
 import copy
 import math
-from collections.abc import Iterable
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from plyground.core.lanes import Floats, aligned
 from plyground.core.models import Arrays, shaped
 from plyground.core.threads import StopFlag
 from plyground.learn.best.descent import LabelledPositions, Reading, SparseDescent, descend
+from plyground.learn.best.window import no_positions
 from plyground.rules.inputs.layout import InputLayout
 from plyground.rules.inputs.survey import Survey
 from plyground.search.value_network import MOVERS, NARROW, WEIGHT_STEP, head_size, wiring_of
@@ -20,15 +20,6 @@ _MEAN_OVER = 20  # The mean is over about the last twentieth of all steps.
 _MEMORY, _MEMORY_SHARE = 2_000_000, 0.2
 _LEAST_SQUARES = 1.0
 _MOST_CHECKED = 2048  # Positions, for the error.
-
-
-def joined(parts: Iterable[LabelledPositions]) -> LabelledPositions:
-    return LabelledPositions._make(map(np.concatenate, zip(*parts, strict=True)))
-
-
-def no_positions(numbers: int) -> LabelledPositions:
-    blank = np.zeros((0, numbers), np.float32), np.zeros(0, np.uint8)
-    return LabelledPositions(*blank, np.zeros(0, np.float32))
 
 
 class ValueFitting:

@@ -21,8 +21,9 @@ from plyground.core.models import Arrays, save_arrays, shaped
 from plyground.core.options import Settings, option
 from plyground.core.seeding import stream_seed
 from plyground.learn.best.descent import LabelledPositions
-from plyground.learn.best.fitting import ValueFitting, joined, no_positions
+from plyground.learn.best.fitting import ValueFitting
 from plyground.learn.best.self_play import Exploration, PlayedEpisode, SelfPlayRound
+from plyground.learn.best.window import PositionWindow, joined, no_positions
 from plyground.learn.parallel_games import ParallelGames
 from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, with_games
 from plyground.rules.inputs.survey import survey_game
@@ -35,8 +36,6 @@ _ROUND_WORK, _PLAIN_ROUND_WORK = 1_500_000, 15_000
 _ROUND_GAMES = (4, 5000)
 _NODES, _PLAIN_NODES = 40, 1
 _USES, _PLAIN_USES = 8, 32  # Where positions come slowly, more is made of each.
-_LATEST_SHARE = 0.4  # Of a round's positions, the window of those kept grows by so many.
-_MOST_BYTES = 200 * 2**20
 _LONGER, _TURN_LIMITS = 8, (200, 20_000)  # A game is cut at so many times the usual length.
 _OPENING = 8
 _HORIZONS, _LOOK_BACK = 4, (0.5, 0.95)  # A label draws on about a quarter of a game.
@@ -111,7 +110,7 @@ class _BestTrainer:
         self._fitting = ValueFitting(
             self._survey, game.is_solo, method.width, method.rate, first_seed
         )
-        self._data = no_positions(self._survey.layout.size)
+        self._window = PositionWindow(no_positions(self._survey.layout.size))
         self._length, self._work = self._survey.length, math.inf
         self._play(self._round(), range(workers.jobs))  # So that no clock counts compiling.
 
@@ -126,12 +125,13 @@ class _BestTrainer:
         seeds = [stream_seed(self._seed, self._games + number, "game") for number in range(count)]
         seed, draws = stream_seed(self._seed, self._games, "batches"), self._fresh * self._uses
         with ThreadPoolExecutor(1) as beside:
-            fitting = beside.submit(self._fitting.fitted, self._data, draws, seed, stop)
+            fitting = beside.submit(self._fitting.fitted, self._window.positions, draws, seed, stop)
             played = self._play(games, seeds)
         if stop:  # Half a round would make the resumed run differ.
             return
         fresh, self._fitting = joined(each.positions for each in played), fitting.result()
-        error, self._data = self._fitting.error(fresh), self._with(fresh)
+        error = self._fitting.error(fresh)
+        self._window.add(fresh)
         self._games, self._fresh = self._games + count, len(fresh.labels)
         self._take_measure_of(played, games.most_turns)
         moves = sum(each.moves for each in played)
@@ -141,17 +141,18 @@ class _BestTrainer:
 
     def snapshot(self) -> Arrays:
         pace = np.array([self._length, self._work if self._games else 0.0, self._fresh])
-        return self._fitting.arrays() | self._data._asdict() | {"pace": pace}
+        return self._fitting.arrays() | self._window.positions._asdict() | {"pace": pace}
 
     def restore(self, arrays: Arrays, games: int) -> None:
         self._fitting.restore(arrays)
         self._length, work, fresh = shaped(arrays["pace"], np.float64, 3).tolist()
         self._fresh = int(fresh)
         self._games, self._work, count = games, work or math.inf, len(arrays["labels"])
-        self._data = LabelledPositions._make(
+        saved = LabelledPositions._make(
             shaped(arrays[name], column.dtype.type, count, *column.shape[1:])
-            for name, column in self._data._asdict().items()
+            for name, column in self._window.positions._asdict().items()
         )
+        self._window = PositionWindow(saved)
 
     def save_model(self, path: Path, origin: Mapping[str, Any]) -> None:
         fields = {**origin, "inputs": self._survey.layout.model_dump(mode="json")}
@@ -173,13 +174,6 @@ class _BestTrainer:
         network = TrainedNetwork(NetworkWeights(self._survey.layout, self._fitting.model()))
         most_turns = turns if game.is_solo else min(turns, USUAL_MAX_MOVES)
         return SelfPlayRound(game, network, self._nodes, most_turns, exploration)
-
-    def _with(self, fresh: LabelledPositions) -> LabelledPositions:
-        """The positions to learn from now. Those of the first, weak networks soon go."""
-        old, new = len(self._data.labels), len(fresh.labels)
-        most = _MOST_BYTES // (fresh.numbers.itemsize * (fresh.numbers.shape[1] + 2))
-        kept = max(min(old + math.ceil(new * _LATEST_SHARE), most) - new, 0)
-        return joined([LabelledPositions._make(part[old - kept :] for part in self._data), fresh])
 
     def _take_measure_of(self, played: list[PlayedEpisode], most_turns: int) -> None:
         finished = [each.moves for each in played if len(each.positions.labels) < most_turns]
