@@ -3,7 +3,7 @@ import logging
 import pytest
 from two_player import EXAMPLES
 
-from plyground import FileError, SpecError, evaluate, hint, match, train
+from plyground import FileError, PlygroundError, SpecError, evaluate, hint, match, train
 from plyground.core.models import load_arrays, save_arrays
 from plyground.learn import run
 from plyground.learn.strength import verdict
@@ -66,3 +66,40 @@ def test_the_verdict_says_when_nothing_was_learned():
 
     assert "nothing was learned" in verdict(tested(50), tested(55))
     assert "nothing was learned" not in verdict(tested(50), tested(60))
+
+
+ODD_GAME = """
+import math
+from dataclasses import dataclass
+import plyground
+
+@plyground.compiled
+@dataclass(frozen=True)
+class Odd:
+    players = 1
+    phase: str = "go"
+    best: float = math.inf
+    score: float = 0.0
+    left: int = 6
+    def legal_moves(self):
+        return [0, 1] if self.left else []
+    def play(self, move):
+        gain = 0.0001 * (move == self.left % 2)
+        return Odd("onwards" if move else "go", self.best, self.score + gain, self.left - 1)
+"""
+
+
+def test_words_infinities_and_small_scores_until_the_observation_changes(tmp_path):
+    (file := tmp_path / "odd.py").write_text(ODD_GAME)
+    game, out = f"{file}:Odd", tmp_path / "run"
+    train(game, "best", out=out, games=500)
+    done = train(game, "best", out=out, games=3000, resume=True)
+    assert done.measures["test_score"] == pytest.approx(0.0006)
+
+    file.write_text(f"{ODD_GAME}    def observation(self):\n        return [self.left]\n")
+    for work in (
+        lambda: hint(game, None, done.agent),
+        lambda: train(game, "best", out=out, games=4000, resume=True),
+    ):
+        with pytest.raises(PlygroundError, match="What a network sees of Odd has changed"):
+            work()

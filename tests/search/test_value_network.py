@@ -1,6 +1,7 @@
 """The network of the method best, beside a twin in NumPy."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
@@ -60,7 +61,7 @@ def positions(layout, count, random):
 )
 def test_searching_and_learning_see_the_network_of_the_naive_twin(example):
     survey, random = survey_game(load_game(f"{EXAMPLES}/{example}")), np.random.default_rng(0)
-    survey, layout = survey._replace(symmetries=survey.symmetries[:1]), survey.layout
+    survey, layout = survey.model_copy(update={"symmetries": survey.symmetries[:1]}), survey.layout
     data, blank = positions(layout, 40, random), ValueFitting(survey, False, 32, 0.2, 0)
     fitting = blank.fitted(data, 4000, 0, StopFlag())
     model = fitting.model()
@@ -88,3 +89,28 @@ def test_inputs_come_from_the_fields(example, kinds, patterns, symmetries):
     survey = survey_game(load_game(f"{EXAMPLES}/{example}"))
     assert kinds.items() <= {part.name: part.kind for part in survey.layout.parts}.items()
     assert (len(survey.layout.patterns), len(survey.symmetries)) == (patterns, symmetries)
+
+
+@dataclass(frozen=True)
+class LateEnd:
+    """Light and darken lamps for 200 moves. Only then does it show that the top row counts."""
+
+    lamps: tuple = (0,) * 9
+    made: int = 0
+
+    def to_move(self):
+        return 1 + self.made % 2
+
+    def legal_moves(self):
+        return list(range(9))
+
+    def play(self, cell):
+        lamps = tuple(lamp ^ (place == cell) for place, lamp in enumerate(self.lamps))
+        return LateEnd(lamps, self.made + 1)
+
+    def winner(self):
+        return 1 + sum(self.lamps[:3]) % 2 if self.made == 200 else None
+
+
+def test_a_symmetry_must_hold_to_the_end_of_a_long_game():
+    assert len(survey_game(load_game(LateEnd)).symmetries) == 2

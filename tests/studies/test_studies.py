@@ -68,3 +68,8 @@ def test_bad_input_is_refused_before_anything_is_written(words, cause, tmp_path)
         True,
         False,
     )
+
+
+def test_learn_takes_a_game_for_one_with_a_learner_of_its_own(tmp_path):
+    found = plyground.run_study("learn", game="2048:size=3x3", quick=True, out=tmp_path)
+    assert any("it scored" in line for line in found.conclusions)

@@ -15,7 +15,7 @@ from plyground.rules.chance import ChanceState
 from plyground.rules.game import settle
 from plyground.rules.inputs.flattening import numbers_in
 from plyground.rules.sequential import SequentialState
-from plyground.rules.two_player import USUAL_MAX_MOVES
+from plyground.rules.two_player import MAX_DUEL_MOVES
 
 _SURVEYED = 5000  # Positions of a user's game.
 _FLOATS = float(np.finfo(np.float32).min), float(np.finfo(np.float32).max)
@@ -139,7 +139,7 @@ def _survey(game: Any) -> tuple[list[Any], bool]:
     while len(states) < 2 * _SURVEYED:
         state = settle(game.start(), stream)
         states += [state] * game.has_chance  # Without chance, it is the first of all.
-        for _ in range(USUAL_MAX_MOVES):
+        for _ in range(MAX_DUEL_MOVES):
             if moves := state.legal_moves:
                 state = settle(state.play(moves[stream.below(len(moves))]), stream)
                 states.append(state)

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from plyground.agents.move_table import check_game_of, text_array
+from plyground.agents.model_checks import check_game_of
+from plyground.agents.move_table import text_array
 from plyground.core.models import Arrays, reading_model, shaped
 from plyground.rules.game import Game
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from plyground.core.errors import SpecError
-from plyground.core.models import Arrays, Saved, reading_model, shaped
-from plyground.rules.game import Game, game_title
+from plyground.agents.model_checks import check_game_of
+from plyground.core.models import Arrays, reading_model, shaped
+from plyground.rules.game import Game
 
 MoveTable = dict[str, dict[str, float]]
 
@@ -35,16 +35,3 @@ def load_table(path: Path, method: str, game: Game) -> MoveTable:
         table = table_of(saved.arrays)
     check_game_of(saved, path, game)
     return table
-
-
-def check_game_of(model: Saved, path: Path, game: Game) -> None:
-    """Raises `SpecError` unless the model was trained on this game, with the rules that it has."""
-    label, title = str(model.fields.get("game")), game_title(game)
-    if label != str(game):
-        names = (label, game) if game_title(label) == title else (game_title(label), title)
-        raise SpecError(f"The model {path} plays {names[0]}, not {names[1]}.")
-    if "rules" in model.fields and model.fields["rules"] != game.rules_digest:
-        raise SpecError(
-            f"The model {path} was trained on other rules of {title}: the same random games go "
-            "differently. Train it again, or undo the change to the game."
-        )

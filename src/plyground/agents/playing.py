@@ -15,7 +15,7 @@ from plyground.core.threads import StopFlag
 from plyground.rules.game import RESIGN, STEP_SEPARATOR, SoloState, State, settle
 
 Ending = Literal["over", "capped", "resigned"]
-USUAL_MAX_MOVES = 200_000
+MAX_SOLO_MOVES = 200_000
 GLIMPSE_SECONDS = 0.05
 
 

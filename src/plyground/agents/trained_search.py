@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from plyground.agents.agent import Agent
 from plyground.agents.expectimax import ExpectimaxAgent
-from plyground.agents.move_table import check_game_of
+from plyground.agents.model_checks import check_game_of, check_inputs
 from plyground.agents.search_agent import SearchAgent
 from plyground.core.models import reading_model
 from plyground.core.threads import StopFlag
@@ -50,4 +50,5 @@ def load_trained(path: Path, game: SequentialGame) -> TrainedNetwork:
         layout = InputLayout.model_validate(saved.fields["inputs"])
         network = TrainedNetwork(NetworkWeights(layout, saved.arrays))
     check_game_of(saved, path, game)
+    check_inputs(layout, saved.fields.get("inputs_digest"), game)
     return network

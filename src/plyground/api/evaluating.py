@@ -6,7 +6,7 @@ from pathlib import Path
 
 from plyground.agents.agent import Entrant
 from plyground.agents.identity import frozen_files
-from plyground.agents.playing import USUAL_MAX_MOVES
+from plyground.agents.playing import MAX_SOLO_MOVES
 from plyground.api import contests
 from plyground.api.contests import MAX_AGENTS, MAX_GAMES, USUAL_GAMES
 from plyground.api.executors import Booking
@@ -30,7 +30,7 @@ def evaluate(
     games: int = USUAL_GAMES,
     seed: int = 0,
     jobs: int | None = None,
-    max_moves: int = USUAL_MAX_MOVES,
+    max_moves: int = MAX_SOLO_MOVES,
     positions: str | Path | Sequence[object] | None = None,
     out: str | Path | None = None,
     resume: bool = False,

@@ -11,11 +11,11 @@ from plyground.core.errors import SpecError
 from plyground.core.extras import load_extra
 from plyground.core.options import check_number
 from plyground.rules.game import game_title
-from plyground.rules.two_player import USUAL_MAX_MOVES
+from plyground.rules.two_player import MAX_DUEL_MOVES
 
 
 def pettingzoo_env(
-    game: Any, *, render_mode: str | None = None, max_moves: int = USUAL_MAX_MOVES
+    game: Any, *, render_mode: str | None = None, max_moves: int = MAX_DUEL_MOVES
 ) -> Any:
     """A game for two as a PettingZoo `AECEnv`, which is truncated after `max_moves`."""
     load_extra("pettingzoo", "pettingzoo", "This environment needs PettingZoo")

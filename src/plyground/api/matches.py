@@ -24,7 +24,7 @@ from plyground.core.folder import RunLog
 from plyground.core.options import check_number
 from plyground.core.threads import StopFlag, interruptible
 from plyground.rules.game import State
-from plyground.rules.two_player import USUAL_MAX_MOVES
+from plyground.rules.two_player import MAX_DUEL_MOVES
 
 USUAL_SPRT_GAMES = 20_000
 MAX_OPENING_MOVES = 1000
@@ -42,7 +42,7 @@ def match(
     jobs: int | None = None,
     openings: int | None = None,
     positions: str | Path | Sequence[object] | None = None,
-    max_moves: int = USUAL_MAX_MOVES,
+    max_moves: int = MAX_DUEL_MOVES,
     move_limit: float | None = None,
     sprt: bool = False,
     elo0: float | None = None,

@@ -28,7 +28,7 @@ BUDGETS = ("games", "moves", "seconds")
 _MOST_POINTS = 500
 # Counters and seeds, which would only draw lines and noise.
 _UNPLOTTED = {*BUDGETS, "generation", "trees", "epochs", "best_seed", "median_seed"}
-_UNPLOTTED |= {"test_games", "test_share"}
+_UNPLOTTED |= {"test_games", "test_share", "test_capped"}
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,6 @@ from plyground.core.options import check_number
 from plyground.core.threads import StopFlag, interruptible, worker_count
 from plyground.learn.run import MAX_GAMES, SpreadMethod, Training, TrainingPlan, run_training
 from plyground.learn.strength import StrengthTests
-from plyground.rules.user.game import UserGame
 
 DEFAULT_MINUTES = 10
 MAX_MINUTES = 10**6
@@ -64,9 +63,9 @@ def train(
         raise SpecError(f"{name} would replace the model that it starts from. Choose another out.")
 
     is_best = split_spec(method)[0] == catalog.BEST
-    if is_best and isinstance(rules, UserGame) and not rules.has_kernel_board:
+    if is_best and rules.can_be_marked and not rules.has_kernel_board:
         logging.getLogger(__name__).info(
-            f"{rules.title} runs as plain Python. To learn some 50 times as fast, "
+            f"{rules.title} runs as plain Python. To learn far faster, "
             "put @plyground.compiled on the line above its class."
         )
 

@@ -80,7 +80,7 @@ def tune(
         tunable = TunableAgent(rules, agent)
         weights = tunable.weights([options] if isinstance(options, str) else options)
         start, cast = {each.name: each.start for each in weights}, [rules, tunable.start]
-        usual = playing.USUAL_MAX_MOVES if rules.is_solo else two_player.USUAL_MAX_MOVES
+        usual = playing.MAX_SOLO_MOVES if rules.is_solo else two_player.MAX_DUEL_MOVES
         moves, judging = int(max_moves or usual), SoloJudge if rules.is_solo else DuelJudge
         with frozen_files(cast):
             # Kept, so that the candidates share any model that was read for it.

@@ -239,7 +239,7 @@ def match_(
 def train(
     game: Game,
     method: Annotated[
-        str, typer.Argument(metavar="METHOD", help="Such as td, selfplay or td:tuples=8x6.")
+        str, typer.Argument(metavar="METHOD", help="best, or another such as td:tuples=8x6.")
     ],
     out: Annotated[
         Path, typer.Option(help="The folder for the log, the checkpoint and the model.")

@@ -14,9 +14,10 @@ from plyground.core import folder
 from plyground.core.errors import FileError, SpecError
 from plyground.core.models import Arrays, load_arrays, save_arrays
 from plyground.core.notebook import Tabular, flat
+from plyground.core.options import with_options
 from plyground.core.threads import StopFlag
 from plyground.learn.parallel_games import ParallelGames
-from plyground.learn.strength import StrengthTests, quoted, verdict
+from plyground.learn.strength import StrengthTests, verdict
 from plyground.rules.game import Game, game_title
 
 MAX_GAMES = 10**15
@@ -172,7 +173,7 @@ def _train(
     stop: StopFlag,
     progress: Callable[[Training], None],
 ) -> Training:
-    agent = f"{plan.agent}:model={quoted(plan.out)}"
+    agent = with_options(plan.agent, {"model": plan.out})
     first = now = dataclasses.replace(_restore(plan, trainer, log), agent=agent)
     strength: dict[str, Any] = {}
     if plan.tests and not now.games:
@@ -221,7 +222,7 @@ def _tested(
     tests: StrengthTests, log: folder.RunLog, now: Training, seconds: float
 ) -> dict[str, Any]:
     """Test the model that was just saved, and give the result a line of the log."""
-    strength = tests.test(now.model, now.games, now.moves, seconds) if now.model.exists() else {}
+    strength = tests.test(now.model, now.games, seconds) if now.model.exists() else {}
     log.append([_budget(now) | strength] if strength else [])
     return strength
 

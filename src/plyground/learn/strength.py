@@ -10,17 +10,19 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from plyground.agents.agent import Entrant
+from plyground.agents.playing import MAX_SOLO_MOVES
 from plyground.arena.dispatch import Arena
 from plyground.arena.evaluations.schedule import EvaluationSchedule, Trial
 from plyground.arena.matches.elo import score_of
 from plyground.arena.matches.schedule import Fixture, MatchSchedule, Openings
+from plyground.core.options import with_options
 from plyground.core.seeding import stream_seed
 from plyground.rules.game import Game
-from plyground.rules.two_player import USUAL_MAX_MOVES
 
 ELO, SCORE, INTERVAL = "elo", "test_score", "_ci95"  # Keys of a training log.
 _GAMES = (10, 1000)
-_LONGER = 10  # A test game is cut at so many times the length of those in training.
+# A game for one may never end. One limit for all tests lets them be compared.
+_SOLO_MOVES, _PLAIN_SOLO_MOVES = 10_000, 2000
 _SPACING = 15  # So that tests take at most this part of a run's time.
 _SIMULATIONS, _PLAIN_SIMULATIONS = 100, 10
 
@@ -40,39 +42,46 @@ class StrengthTests:
         self._game, self._find_agent, self._arena, self._seed = game, find_agent, arena, seed
         simulations = _SIMULATIONS if game.has_kernel_board else _PLAIN_SIMULATIONS
         self._rival = f"mcts:simulations={simulations}"
-        self._seconds_a_game, self._due = math.inf, 0.0
+        self._solo_moves = _SOLO_MOVES if game.has_kernel_board else _PLAIN_SOLO_MOVES
+        if game.has_tiles:  # It always ends.
+            self._solo_moves = MAX_SOLO_MOVES
+        self._is_warm, self._due = False, 0.0
 
     @property
     def is_due(self) -> bool:
         return time.perf_counter() >= self._due
 
-    def test(self, model: Path, games: int, moves: int, seconds: float) -> dict[str, Any]:
-        """Test for about `seconds` a model that has trained on so many games and moves.
+    def test(self, model: Path, games: int, seconds: float) -> dict[str, Any]:
+        """Test for about `seconds` a model that has trained on so many games.
 
         Returns what the log says of it, which is nothing if it was stopped.
         """
-        agent = self._find_agent(f"best:model={quoted(model)},depth=1")
-        most_moves = max(USUAL_MAX_MOVES, _LONGER * moves // max(games, 1))
-        if math.isinf(self._seconds_a_game):  # The first games wait for compiling and for workers.
-            for count in (2, _GAMES[0]):
-                self._play(agent, count, most_moves, 0)
-        count = 2 * round(min(max(seconds / self._seconds_a_game, _GAMES[0]), _GAMES[1]) / 2)
-        measures = self._play(agent, count, most_moves, stream_seed(self._seed, games, "test"))
+        agent = self._find_agent(with_options("best", {"model": model, "depth": 1}))
+        if not self._is_warm:  # The first games wait for compiling and for workers.
+            self._is_warm = bool(self._play(agent, 2, 0))
+        began, seed = time.perf_counter(), stream_seed(self._seed, games, "test")
+        count, measures = 0, dict[str, Any]()
+        # Games may be far longer than in the last test, so a few show how many there is time for.
+        fitting, spent = float(_GAMES[0]), 0.0
+        while fitting >= 2 * count and (measures or not count):
+            count, started = 2 * round(fitting / 2), time.perf_counter()
+            measures, spent = self._play(agent, count, seed), time.perf_counter() - began
+            fitting = min(count * (seconds - spent) / (time.perf_counter() - started), _GAMES[1])
         if games:  # That of an untrained model is before the run's clock starts.
-            self._due = time.perf_counter() + _SPACING * count * self._seconds_a_game
+            self._due = time.perf_counter() + _SPACING * spent
         return measures
 
-    def _play(self, agent: Entrant, games: int, most_moves: int, seed: int) -> dict[str, Any]:
-        began, game, measures = time.perf_counter(), self._game, {}
+    def _play(self, agent: Entrant, games: int, seed: int) -> dict[str, Any]:
+        game, measures = self._game, dict[str, Any]()
         start: Any = game.start()
         if game.is_solo:
-            trial = Trial([agent], [start], games, seed, most_moves)
+            trial = Trial([agent], [start], games, seed, self._solo_moves)
             for result in self._arena.run(EvaluationSchedule(trial)).results:
                 measures = {
-                    SCORE: round(result.mean_score, 2),
+                    SCORE: _rounded([result.mean_score])[0],
                     SCORE + INTERVAL: _rounded(result.ci95),
                 }
-                measures |= {"test_games": result.games}
+                measures |= {"test_games": result.games, "test_capped": result.capped}
         else:
             cast, openings = [agent, self._find_agent(self._rival)], Openings.usual(start.game)
             fixture = Fixture(
@@ -82,14 +91,7 @@ class StrengthTests:
                 measures = {ELO: _rounded([pair.elo])[0], ELO + INTERVAL: _rounded(pair.ci95)}
                 measures |= {"test_share": round(pair.score, 4), "test_games": pair.games}
                 measures |= {"rival": self._rival}
-        self._seconds_a_game = (time.perf_counter() - began) / games
         return measures if measures.get("test_games") == games else {}
-
-
-def quoted(path: Path) -> str:
-    """A path as the value of an option."""
-    text = str(path)
-    return f'"{text}"' if "," in text or text != text.strip("' ") else text
 
 
 def strength_text(measures: Mapping[str, Any]) -> str:
@@ -109,6 +111,8 @@ def verdict(untrained: Mapping[str, Any], trained: Mapping[str, Any]) -> str:
         f"Looking one move ahead, in {trained['test_games']:,} games: {strength_text(trained)}. "
         "It is stronger with its full search."
     )
+    if capped := trained.get("test_capped"):
+        text += f" {capped:,} of those games had not ended, and were cut short."
     if "test_games" not in untrained or untrained.get("rival") != trained.get("rival"):
         return text
     before, after = _estimate(untrained), _estimate(trained)
@@ -133,7 +137,7 @@ def _estimate(measures: Mapping[str, Any]) -> _Estimate:
 
 
 def _rounded(numbers: Any) -> list[float | None]:
-    return [None if number is None else round(number, 2) for number in numbers]
+    return [None if number is None else float(f"{number:.6g}") for number in numbers]
 
 
 def _range(interval: list[float | None], style: str) -> str:

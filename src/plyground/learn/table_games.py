@@ -13,7 +13,7 @@ from plyground.core.threads import StopFlag
 from plyground.learn.run import LimitError, Round
 from plyground.rules.chance import ChanceState
 from plyground.rules.sequential import SequentialGame, SequentialState
-from plyground.rules.two_player import USUAL_MAX_MOVES
+from plyground.rules.two_player import MAX_DUEL_MOVES
 
 USUAL_POSITIONS, POSITION_LIMITS = 200_000, (1, 10_000_000)
 POSITIONS_SUMMARY = "Stop when the table holds this many positions."
@@ -84,7 +84,7 @@ class TableTrainer(ABC):
             self.first = self._position(self._game.start())
         luck = random.Random(stream_seed(self._seed, self.games, purpose))
         position, line = self._after_chance(luck, self.first), Line()
-        while position.moves and len(line) < USUAL_MAX_MOVES:
+        while position.moves and len(line) < MAX_DUEL_MOVES:
             move = choose(position, luck)
             line.append((position, move))
             if move not in position.children:

@@ -155,6 +155,11 @@ class Game(ABC):
         return False
 
     @property
+    def can_be_marked(self) -> bool:
+        """Its code is the user's, whom `plyground.compiled` would give a kernel board."""
+        return False
+
+    @property
     def has_move_codes(self) -> bool:
         """A move has the same number in every position, and `move_name` spells it."""
         return False

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from plyground.core.errors import GameError
 from plyground.core.seeding import text_digest
 from plyground.rules.board import CALM, Moves
 
@@ -80,6 +81,8 @@ class PlainBoard(PythonBoard):
 
     def parts(self) -> Mapping[str, object]:
         state = self.state
+        if not state.game.declaration.observe:
+            raise GameError(f"{state.game.title} declares no `observe`, so no network can see it.")
         return {OBSERVATION: state.game.declaration.observe(state, state.to_move or 1)}
 
     def promise(self, move: int) -> int:

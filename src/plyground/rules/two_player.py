@@ -17,7 +17,7 @@ from plyground.rules import reading
 from plyground.rules.board import MAX_LEGAL_MOVES, step, survey
 from plyground.rules.sequential import SequentialGame, SequentialState
 
-USUAL_MAX_MOVES = 1000  # A longer game is a draw.
+MAX_DUEL_MOVES = 1000  # A longer game is a draw.
 
 
 class TwoPlayerState(SequentialState):

@@ -94,15 +94,16 @@ class ValueNetwork(NamedTuple):
     width: int
     kind: int
     scale: float
+    bounds: NDArray[np.int64]
 
     def appraise(self, board: Any) -> float:
-        board.fill_numbers(self.floats[2 * self.width : 2 * self.width + self.size])
+        board.fill_numbers(self.floats[2 * self.width : 2 * self.width + self.size], self.bounds)
         _follow(self.weights, self.floats, self.integers, self.size, self.patterns, self.width)
         output = head_output(self.weights, self.floats, self.width, int(board.mover() < 0))
         return value_of(output, self.kind, self.scale)
 
     def read(self, board: Any, numbers: Floats) -> None:
-        board.fill_numbers(numbers)
+        board.fill_numbers(numbers, self.bounds)
 
 
 class PlainValueNetwork:
@@ -157,6 +158,7 @@ class NetworkWeights:
             self._width,
             kind,
             self._scale,
+            layout.bounds(),
         )
         return network if compiled else PlainValueNetwork(layout, network)
 

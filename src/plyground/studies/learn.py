@@ -9,10 +9,12 @@ from typing import Any
 import plyground
 
 DOUBLINGS = 4  # The model is kept at 1/16, 1/8, 1/4, 1/2 and all of the training.
+PLAYER_SECONDS = 40  # For the games of each.
+Stage = tuple[float, str]  # A model's minutes of training, and its spec.
 Estimate = tuple[float | None, tuple[float | None, float | None]]
 
 
-def run(study: plyground.Study, game: object = "othello", minutes: float = 4) -> None:
+def run(study: plyground.Study, game: object = "tictactoe", minutes: float = 4) -> None:
     """Strength against minutes of training.
 
     The method best learns the game, and its model is measured each time that the training has
@@ -20,34 +22,37 @@ def run(study: plyground.Study, game: object = "othello", minutes: float = 4) ->
     """
     rules = plyground.load_game(game)
     with tempfile.TemporaryDirectory() as models:
-        trained = train(study, rules, study.size(minutes, min(minutes, 0.02)), Path(models))
-        measure(study, rules, trained)
+        trained, length = train(study, rules, study.size(minutes, min(minutes, 0.02)), Path(models))
+        measure(study, rules, trained, length)
 
 
-def measure(study: plyground.Study, rules: Any, trained: list[tuple[float, str]]) -> None:
-    seconds = study.size(0.01, 0.001)
-    offered = {agent["name"] for agent in plyground.describe(rules)["agents"]}
-    tree = "mcts" if "mcts" in offered else "montecarlo"
-    searches = [tree, "alphabeta" if "alphabeta" in offered else "expectimax"]
+def measure(study: plyground.Study, rules: Any, trained: list[Stage], length: float) -> None:
+    """Long games get less time for a move, and fewer of them are played."""
+    seconds = study.size(0.01 if length < 200 else 0.001, 0.001)
+    games = study.size(2 * round(min(max(PLAYER_SECONDS / (length * seconds), 6), 100) / 2), 2)
+    searches = [name for name in ("mcts", "alphabeta", "expectimax") if plays(name, rules)]
     agents = [f"{spec},time={seconds}" for _, spec in trained]
     rivals = [f"{name}:time={seconds},label={name}" for name in searches]
     if rules.is_solo:
-        unit, games, moves = "Mean score", study.size(50, 3), study.size(2000, 20)
+        moves = study.size(50_000, 20)
+        unit = f"Mean score within {moves:,} moves"
         arguments = study.arguments("scores")
         done = plyground.evaluate(
             rules, *agents, *rivals, games=games, max_moves=moves, **arguments
         )
         found: list[Estimate] = [(each.mean_score, each.ci95) for each in done.results]
     else:
-        unit, games = f"Share of the points against {tree}", study.size(100, 2)
+        unit = "Share of the points against mcts"
         found = [share(study, rules, each, rivals[0], games) for each in [*agents, rivals[1]]]
         found.insert(len(agents), (0.5, (0.5, 0.5)))
     caption = f"{unit}, at {seconds} seconds a move, in {games} games each."
     times = [spent for spent, _ in trained]
     draw(study.plot("learning", caption, "Minutes of training", unit), times, found, searches)
     names = [*(f"best after {spent:.2g} minutes" for spent in times), *searches]
-    rows = [row for row in zip(names, found, strict=True) if rules.is_solo or row[0] != tree]
+    rows = [row for row in zip(names, found, strict=True) if rules.is_solo or row[0] != "mcts"]
     study.table(caption, ["Player", unit + " %" * (not rules.is_solo)], rows)
+    if rules.is_solo:
+        study.say(f"After {times[-1]:.2g} minutes it scored {found[len(times) - 1][0]:,.6g}.")
     for name, (_, (_, high)) in zip(searches, found[len(agents) :], strict=True):
         lows = (low for _, (low, _) in found)
         ahead = [t for t, low in zip(times, lows, strict=False) if leads(low, high)]
@@ -59,16 +64,24 @@ def measure(study: plyground.Study, rules: Any, trained: list[tuple[float, str]]
 
 def train(
     study: plyground.Study, game: Any, minutes: float, models: Path
-) -> list[tuple[float, str]]:
-    """The minutes that each kept model had, and its spec."""
-    arguments, kept, spent = study.arguments("training"), list[tuple[float, str]](), 0.0
+) -> tuple[list[Stage], float]:
+    """The models that were kept, and the mean length of a training game."""
+    arguments, kept, spent = study.arguments("training"), list[Stage](), 0.0
     for stage in range(study.size(0, DOUBLINGS - 1), DOUBLINGS + 1):
         more = max(minutes / 2 ** (DOUBLINGS - stage) - spent, 0.001)
         done = plyground.train(game, "best", minutes=more, resume=bool(kept), **arguments)
         model = shutil.copy(done.model, models / f"{stage}.safetensors")
         spent = done.seconds / 60
         kept.append((spent, f'best:model="{model}",label=best at stage {stage}'))
-    return kept
+    return kept, max(done.moves / max(done.games, 1), 1)
+
+
+def plays(name: str, game: Any) -> bool:
+    try:
+        plyground.load_agent(game, name)
+    except plyground.SpecError:
+        return False
+    return True
 
 
 def share(study: plyground.Study, game: Any, agent: str, rival: str, games: int) -> Estimate:

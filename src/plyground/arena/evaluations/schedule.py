@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from plyground.agents.agent import Entrant
-from plyground.agents.playing import USUAL_MAX_MOVES, Playthrough, Terms
+from plyground.agents.playing import MAX_SOLO_MOVES, Playthrough, Terms
 from plyground.arena.dispatch import Pace, Schedule
 from plyground.arena.evaluations.batches import EvaluationBatch, Watcher
 from plyground.arena.evaluations.records import EVALUATION_LOG, Record
@@ -31,7 +31,7 @@ class Trial:
     starts: Sequence[SoloState]
     games: int
     seed: int
-    max_moves: int = USUAL_MAX_MOVES
+    max_moves: int = MAX_SOLO_MOVES
 
     @property
     def game(self) -> Game:

@@ -29,7 +29,7 @@ from plyground.rules.fingerprints import fingerprint
 from plyground.rules.game import State
 from plyground.rules.openings import Line, OpeningBook, luck_recurs
 from plyground.rules.sequential import SequentialGame
-from plyground.rules.two_player import USUAL_MAX_MOVES
+from plyground.rules.two_player import MAX_DUEL_MOVES
 
 KIND = "match"
 _MAX_BATCH = 20_000
@@ -65,7 +65,7 @@ class Fixture:
     games: int
     seed: int
     openings: Openings
-    max_moves: int = USUAL_MAX_MOVES
+    max_moves: int = MAX_DUEL_MOVES
     move_limit: float | None = None
     sprt: Sprt | None = None
     drawing_lots: Collection[str] = ()

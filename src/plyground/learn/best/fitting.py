@@ -105,7 +105,7 @@ def _reading(survey: Survey) -> Reading:
         wiring.starts[:-1] + usual,
         np.array([part.kind == "counts" for part in layout.by_number()]),
         idle,
-        survey.symmetries,
+        np.array(survey.symmetries, np.int64),
         idle.copy(),
         np.zeros(most, np.int32),
         np.zeros(most, np.float32),

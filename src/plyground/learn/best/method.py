@@ -14,6 +14,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from plyground.agents.model_checks import check_inputs
 from plyground.agents.trained_search import TrainedNetwork
 from plyground.core.errors import SpecError
 from plyground.core.lanes import FLOAT_LANES
@@ -23,12 +24,12 @@ from plyground.core.seeding import stream_seed
 from plyground.learn.best.descent import LabelledPositions
 from plyground.learn.best.fitting import ValueFitting
 from plyground.learn.best.self_play import Exploration, PlayedEpisode, SelfPlayRound
-from plyground.learn.best.window import PositionWindow, joined, no_positions
+from plyground.learn.best.window import PositionWindow, joined, most_positions, no_positions
 from plyground.learn.parallel_games import ParallelGames
 from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, with_games
-from plyground.rules.inputs.survey import survey_game
+from plyground.rules.inputs.survey import Survey, survey_game
 from plyground.rules.sequential import SequentialGame
-from plyground.rules.two_player import USUAL_MAX_MOVES
+from plyground.rules.two_player import MAX_DUEL_MOVES
 from plyground.search.runner import Runner
 from plyground.search.value_network import MAX_WIDTH, NetworkWeights
 
@@ -98,7 +99,7 @@ class _BestTrainer:
         self, method: LearnBest, game: SequentialGame, seed: int, workers: ParallelGames
     ) -> None:
         self._method, self._game, self._seed, self._workers = method, game, seed, workers
-        self._survey, self._games, self._fresh = survey_game(game), 0, 0
+        self._games, self._fresh = 0, 0
         usual = (
             (_ROUND_WORK, _NODES, _USES)
             if Runner(game).is_compiled
@@ -106,13 +107,15 @@ class _BestTrainer:
         )
         self._round_work, self._nodes = usual[0], method.nodes or usual[1]
         self._uses = method.uses or usual[2]
-        first_seed = stream_seed(seed, 0, "weights")
-        self._fitting = ValueFitting(
-            self._survey, game.is_solo, method.width, method.rate, first_seed
-        )
-        self._window = PositionWindow(no_positions(self._survey.layout.size))
+        self._begin(survey_game(game))
         self._length, self._work = self._survey.length, math.inf
         self._play(self._round(), range(workers.jobs))  # So that no clock counts compiling.
+
+    def _begin(self, survey: Survey) -> None:
+        check_inputs(survey.layout, survey.inputs_digest, self._game)
+        method, seed = self._method, stream_seed(self._seed, 0, "weights")
+        self._fitting = ValueFitting(survey, self._game.is_solo, method.width, method.rate, seed)
+        self._survey, self._window = survey, PositionWindow(no_positions(survey.layout.size))
 
     @property
     def fraction_done(self) -> float:
@@ -121,7 +124,8 @@ class _BestTrainer:
     def train(self, seconds: float) -> Iterator[Round]:
         stop, games = self._workers.stop, self._round()
         fitting_games = min(self._round_work / self._work, self._games)  # The first teach most.
-        count = self._method.round_games or int(np.clip(fitting_games, *_ROUND_GAMES))
+        room = most_positions(self._survey.layout.size) / 2 / max(self._length, 1)
+        count = self._method.round_games or int(np.clip(min(fitting_games, room), *_ROUND_GAMES))
         seeds = [stream_seed(self._seed, self._games + number, "game") for number in range(count)]
         seed, draws = stream_seed(self._seed, self._games, "batches"), self._fresh * self._uses
         with ThreadPoolExecutor(1) as beside:
@@ -141,9 +145,12 @@ class _BestTrainer:
 
     def snapshot(self) -> Arrays:
         pace = np.array([self._length, self._work if self._games else 0.0, self._fresh])
-        return self._fitting.arrays() | self._window.positions._asdict() | {"pace": pace}
+        survey = np.frombuffer(self._survey.model_dump_json().encode(), np.uint8)
+        own = {"pace": pace, "survey": survey}
+        return self._fitting.arrays() | self._window.positions._asdict() | own
 
     def restore(self, arrays: Arrays, games: int) -> None:
+        self._begin(Survey.model_validate_json(arrays["survey"].tobytes()))
         self._fitting.restore(arrays)
         self._length, work, fresh = shaped(arrays["pace"], np.float64, 3).tolist()
         self._fresh = int(fresh)
@@ -156,6 +163,7 @@ class _BestTrainer:
 
     def save_model(self, path: Path, origin: Mapping[str, Any]) -> None:
         fields = {**origin, "inputs": self._survey.layout.model_dump(mode="json")}
+        fields["inputs_digest"] = self._survey.inputs_digest
         save_arrays(path, "model", fields, self._fitting.model())
 
     def _play(self, games: SelfPlayRound, seeds: Sequence[int]) -> list[PlayedEpisode]:
@@ -172,7 +180,7 @@ class _BestTrainer:
             discount=_DISCOUNT if self._survey.repeats and not game.has_chance else 1.0,
         )
         network = TrainedNetwork(NetworkWeights(self._survey.layout, self._fitting.model()))
-        most_turns = turns if game.is_solo else min(turns, USUAL_MAX_MOVES)
+        most_turns = turns if game.is_solo else min(turns, MAX_DUEL_MOVES)
         return SelfPlayRound(game, network, self._nodes, most_turns, exploration)
 
     def _take_measure_of(self, played: list[PlayedEpisode], most_turns: int) -> None:

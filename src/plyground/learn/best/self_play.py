@@ -19,6 +19,7 @@ from plyground.search.runner import Runner
 from plyground.search.selective import new_guide
 
 _TABLE_BITS = 14
+_LOWEST = -1e38  # A network reads NaN as its first mark, and a checkpoint holds only numbers.
 
 
 class Exploration(NamedTuple):
@@ -82,7 +83,9 @@ class SelfPlayRound:
                 break
             seats = (episode.notes[:count, MOVER] < 0).astype(np.uint8)
             kept = LabelledPositions(
-                episode.numbers[:count].copy(), seats, episode.labels[:count].copy()
+                np.nan_to_num(episode.numbers[:count], nan=_LOWEST),
+                seats,
+                episode.labels[:count].copy(),
             )
             played.append(
                 PlayedEpisode(kept, int(episode.counts[MOVES]), int(episode.counts[WORK]))

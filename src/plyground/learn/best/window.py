@@ -21,6 +21,10 @@ def no_positions(numbers: int) -> LabelledPositions:
     return LabelledPositions(*blank, np.zeros(0, np.float32))
 
 
+def most_positions(numbers: int) -> int:
+    return _MOST_BYTES // (4 * (numbers + 2))
+
+
 class PositionWindow:
     """It grows as training goes on, but the positions of the first, weak networks soon go."""
 
@@ -33,15 +37,18 @@ class PositionWindow:
 
     def add(self, fresh: LabelledPositions) -> None:
         old, new = self._end - self._start, len(fresh.labels)
-        most = _MOST_BYTES // (fresh.numbers.itemsize * (fresh.numbers.shape[1] + 2))
+        most = most_positions(fresh.numbers.shape[1])
         kept = max(min(old + math.ceil(new * _LATEST_SHARE), most) - new, 0)
         self._start = self._end - kept
         if self._end + new > len(self._room.labels):
             size = math.ceil(_SPARE_ROOM * (kept + new))
             room = [np.empty((size, *part.shape[1:]), part.dtype) for part in fresh]
-            for part, rows in zip(room, self.positions, strict=True):
-                part[:kept] = rows
-            self._room, self._start, self._end = LabelledPositions._make(room), 0, kept
-        for part, rows in zip(self._room, fresh, strict=True):
-            part[self._end : self._end + new] = rows
-        self._end += new
+            latest = self.positions
+            self._room, self._start, self._end = LabelledPositions._make(room), 0, 0
+            self._append(latest)
+        self._append(fresh)
+
+    def _append(self, more: LabelledPositions) -> None:
+        rows = slice(self._end, self._end + len(more.labels))
+        self._room.numbers[rows], self._room.seats[rows], self._room.labels[rows] = more
+        self._end = rows.stop

@@ -104,20 +104,12 @@ class CompiledBoard(NamedTuple):
             put(child, FIELDS + place, row[place])
         return CompiledBoard(self.work, described(self.work, child))
 
-    def fill_numbers(self, out: NDArray[np.float32]) -> int:
-        """Write what a learner sees into a contiguous array, as far as there is room, and then
-        zeros. Returns how many numbers the position has."""
-        work, count = self.work, 0
-        if not word_at(work, FAULT):
-            put(work, ANSWER, len(out))
-            function, heap = word_at(work, NUMBERS), word_at(work, HEAP)
-            if fails(function, heap, self.row, out.ctypes.data, work + ANSWER * BYTES):
-                note_fault(work, IN_NUMBERS, self.row, 0)
-            else:
-                count = word_at(work, ANSWER)
-        for place in range(count, len(out)):
-            out[place] = 0
-        return count
+    def fill_numbers(self, out: NDArray[np.float32], bounds: NDArray[np.int64]) -> None:
+        """As `InputLayout.fill`, into a contiguous array. `bounds` are that layout's."""
+        work, places = self.work, (out.ctypes.data, bounds.ctypes.data)
+        function, heap = word_at(work, NUMBERS), word_at(work, HEAP)
+        if not word_at(work, FAULT) and fails(function, heap, self.row, places[0], places[1]):
+            note_fault(work, IN_NUMBERS, self.row, 0)
 
 
 @inlined

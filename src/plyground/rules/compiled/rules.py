@@ -24,7 +24,7 @@ from plyground.rules.compiled.flattening import flatten
 from plyground.rules.compiled.kinds import Position, Type, described, types
 from plyground.rules.compiled.layouts import Layout, kind_of, layout_of
 from plyground.rules.compiled.linking import ARGUMENTS, MachineCode
-from plyground.rules.compiled.members import ABSENT, answer, method
+from plyground.rules.compiled.members import ABSENT, answer, attribute, method
 from plyground.rules.compiled.memory import BYTES, put, word_at
 from plyground.rules.compiled.operations import equal, holds, iterable, present, truth
 from plyground.rules.compiled.refusal import CompileError, Place, UnsupportedError
@@ -32,7 +32,7 @@ from plyground.rules.compiled.scopes import Scope
 from plyground.rules.user.board import UserBoard
 from plyground.rules.user.text import fields_of
 
-_FIELDS_AT = FIELDS * BYTES
+_FIELDS_AT, _FLOAT_BYTES = FIELDS * BYTES, 4
 
 
 class CompiledRules:
@@ -185,23 +185,42 @@ class CompiledRules:
 
     def _numberer(self) -> Any:
         load, own = self.layout.loader(), method("observation")
-        seen = routine(lambda position, player: position)
+        readers = [_field_reader(attribute(name)) for name in self.kind.fields]
         if callable(self.scope.member("observation")):
-            seen = own if self._members.observes_a_player else routine(lambda p, _: own(p))
+            readers = [own if self._members.observes_a_player else _field_reader(own)]
+        write = routine(lambda position, player, out, bounds: None)
+        for place, read in enumerate(readers):
+            write = _part_writer(read, place, write)
 
-        def numbers(row: int, out: int, count: int) -> None:
-            shown = seen(load(row + _FIELDS_AT), 1 if word_at(row, MOVER) > 0 else 2)
-            put(count, 0, flatten(shown, out, word_at(count, 0)))
+        def check(read: Any) -> None:
+            flatten.native(read.native(self.kind, types.int64).result, *ARGUMENTS[:2])
 
         try:
-            self._blaming(
-                "observation",
-                lambda: flatten.native(seen.native(self.kind, types.int64).result, *ARGUMENTS[:2]),
-            )
+            for read in readers:
+                self._blaming("observation", partial(check, read))
         except CompileError as error:
             self.observation_refusal = error
-            return lambda row, out, count: holds(False)
-        return numbers
+            return lambda row, out, bounds: holds(False)
+        return lambda row, out, bounds: write(
+            load(row + _FIELDS_AT), 1 if word_at(row, MOVER) > 0 else 2, out, bounds
+        )
+
+
+def _field_reader(read: Any) -> Any:
+    return routine(lambda position, player: read(position))
+
+
+def _part_writer(read: Any, place: int, earlier: Any) -> Any:
+    """A part whose length varies is cut or padded, so that the later ones stay in their places."""
+
+    def write(position: Any, player: int, out: int, bounds: int) -> None:
+        earlier(position, player, out, bounds)
+        start, end = word_at(bounds, place), word_at(bounds, place + 1)
+        count = flatten(read(position, player), out + _FLOAT_BYTES * start, end - start)
+        for spare in range(start + count, end):
+            flatten(0, out + _FLOAT_BYTES * spare, 1)
+
+    return routine(write)
 
 
 def _field_kind(name: str, positions: Sequence[Any]) -> Type:

@@ -97,6 +97,10 @@ class InputLayout(BaseModel):
         """Those of the marks come first, and then those of the patterns."""
         return self.mark_rows + sum(self.pattern_sizes())
 
+    def bounds(self) -> NDArray[np.int64]:
+        """Where each part's numbers begin, and where the last's end."""
+        return np.cumsum([0, *(part.size for part in self.parts)], dtype=np.int64)
+
     def digits(self) -> list[int]:
         return [digits for part in self.parts for digits in [part.digits] * part.size]
 
@@ -139,7 +143,7 @@ def layout_of(positions: Sequence[Mapping[str, object]]) -> InputLayout:
             f"network takes from 1 to {MAX_ROWS:,}. Give the class a method observation(player) "
             "that returns the numbers that matter."
         )
-    places = np.split(np.arange(bare.size), np.cumsum([part.size for part in parts[:-1]]))
+    places = np.split(np.arange(bare.size), bare.bounds()[1:-1])
     boards = [
         own.reshape(part.shape)
         for own, part in zip(places, parts, strict=True)

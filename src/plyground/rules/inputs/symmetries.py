@@ -30,6 +30,8 @@ WAYS: dict[str, Way] = {
     "other diagonal": lambda grid: grid[::-1, ::-1].swapaxes(0, 1),
 }
 _TRIED_STEPS, _LEAST_GAMES = 150, 3
+# An image may end as its game did by luck, so more are tried while few boards were looked at.
+_MOST_GAMES, _CHEAP_BOARDS = 12, 10_000
 
 
 def find_symmetries(
@@ -109,18 +111,21 @@ def _holds(
     layout: InputLayout, order: NDArray[np.int64], lines: Sequence[Sequence[SequentialState]]
 ) -> bool:
     def facts(board: Any, places: Any) -> tuple[Any, ...]:
-        numbers = np.zeros(layout.size, np.float32)
-        if board.is_over():
-            return board.result(), board.points()
+        numbers, _ = np.zeros(layout.size, np.float32), next(looks)
         layout.fill(board.parts(), numbers)
-        return numbers[places].tobytes(), board.mover(), board.move_count(), board.points()
+        standing = (board.result(),) if board.is_over() else (board.mover(), board.move_count())
+        return numbers[places].tobytes(), board.points(), *standing
 
-    steps = 0
-    for played, line in enumerate(lines):
-        if steps >= _TRIED_STEPS and played >= _LEAST_GAMES:
+    # What wins may be all that tells a game from its image, as in Hex.
+    steps, looks, ended = 0, itertools.count(), [line for line in lines if line[-1].over]
+    if not (ended or lines[0][0].game.is_solo):
+        return False
+    for played, line in enumerate(ended or lines):
+        enough = _MOST_GAMES if next(looks) < _CHEAP_BOARDS else _LEAST_GAMES
+        if steps >= _TRIED_STEPS and played >= enough:
             break
         options: Iterator[Any] = iter([line[0].plain_board()])
-        for state in line[:_TRIED_STEPS]:
+        for state in line:
             wanted = facts(state.plain_board(), order)
             twin = next((each for each in options if facts(each, slice(None)) == wanted), None)
             if twin is None:

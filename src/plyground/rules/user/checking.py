@@ -11,7 +11,7 @@ from plyground.core.errors import GameError, PositionError, describe_exception, 
 from plyground.core.processes import packed
 from plyground.core.seeding import Stream
 from plyground.rules.game import Game, after_luck, game_title
-from plyground.rules.two_player import USUAL_MAX_MOVES
+from plyground.rules.two_player import MAX_DUEL_MOVES
 from plyground.rules.user.game import UserGame
 from plyground.rules.user.state import UserState
 
@@ -71,7 +71,7 @@ class _Check:
         yield from self._look_at(state)
         if state.over:
             yield "won" if state.winner else "empty", "The game is over in its first position."
-        while not state.over and moves < USUAL_MAX_MOVES:
+        while not state.over and moves < MAX_DUEL_MOVES:
             moves += not state.awaits_chance
             if state.awaits_chance:
                 state = after_luck(state, self._stream.draw())
@@ -82,7 +82,7 @@ class _Check:
             yield from self._look_at(state)
         self._longest = max(self._longest, moves)
         if not state.over:
-            yield "endless", f"A random game was not over after {USUAL_MAX_MOVES:,} moves."
+            yield "endless", f"A random game was not over after {MAX_DUEL_MOVES:,} moves."
         yield from _pickling_faults(state)
         if isinstance(state, UserState) and self._deadline == math.inf:
             yield from _reading_faults(state)

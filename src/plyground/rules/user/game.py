@@ -31,6 +31,8 @@ _WORD = re.compile(r"(?:[^\s,(\[]|\([^()]*\)|\[[^\[\]]*\]|[(\[])+")  # With all 
 class UserGame(SequentialGame):
     """A game for one or for two. `home` is None for a class that was given in Python."""
 
+    can_be_marked = True
+
     def __init__(self, first: Any, home: "Home | None" = None) -> None:
         self.first, self._home, self.kind = first, home, type(first)
         self.members = Members(first)

@@ -16,7 +16,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from plyground.agents.playing import USUAL_MAX_MOVES
+from plyground.agents.playing import MAX_SOLO_MOVES
 from plyground.core.errors import SpecError
 from plyground.core.models import Arrays, shaped
 from plyground.core.options import Settings, option
@@ -232,7 +232,7 @@ class _EvolutionTrainer:
             network = method.hidden, method.inputs, method.illegal
             policy = genome_policy(game, genomes, games_each, *network)
             for _ in episodes.play_out(
-                game.fastest_rules(SLOTS), policy, games, USUAL_MAX_MOVES, self._stop
+                game.fastest_rules(SLOTS), policy, games, MAX_SOLO_MOVES, self._stop
             ):
                 pass
             tiles = 1 << games.ranks.astype(np.int64) & ~1

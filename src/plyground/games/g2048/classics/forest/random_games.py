@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plyground.agents.playing import USUAL_MAX_MOVES
+from plyground.agents.playing import MAX_SOLO_MOVES
 from plyground.core.compiling import kernel
 from plyground.core.files import header, replaced
 from plyground.core.seeding import stream_seed
@@ -67,7 +67,7 @@ def _play(game: Game2048, seed: int, numbers: Sequence[int], stop: StopFlag) -> 
         return None
     seeds = ([stream_seed(seed, number, use) for number in numbers] for use in ("chance", "agent"))
     games, rules = episodes.new_games(game, *seeds), game.fastest_rules(_SLOTS)
-    pieces = episodes.play_out(rules, BaselinePolicy(False), games, USUAL_MAX_MOVES, stop)
+    pieces = episodes.play_out(rules, BaselinePolicy(False), games, MAX_SOLO_MOVES, stop)
     trace = np.concatenate([piece.copy() for piece in pieces])
     if stop:
         return None
