@@ -12,6 +12,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SHORTER = {
     "train": ["--minutes", "0.005"],
+    "tune": ["--generations", "1", "--games", "1", "--max-moves", "20"],
     "eval": ["--games", "2", "--max-moves", "50"],
     "match": ["--games", "2"],
     "study": ["--quick"],
