@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -11,7 +12,8 @@ def pytest_configure(config):
     # Before the package is imported, and inherited by the commands that tests start.
     os.environ["PLYGROUND_CACHE"] = str(config.cache.mkdir("plyground"))
     os.environ["PLYGROUND_DATA"] = str(config.cache.mkdir("plyground-data"))
-    os.environ.setdefault("NUMBA_OPT", "2")  # The usual 3 takes four times as long on some kernels.
+    os.environ.setdefault("NUMBA_OPT", "1")  # Tests spend longer compiling kernels than in them.
+    gc.set_threshold(100_000, 20, 50)  # As the command does.
 
 
 @pytest.fixture(scope="session")

@@ -309,6 +309,7 @@ def main() -> None:
     try:
         # A space keeps a board that begins with an empty cell from being read as a flag.
         words = [f" {word}" if _DASHED_BOARD.match(word) else word for word in sys.argv[1:]]
+        gc.set_threshold(100_000, 20, 50)  # At the usual one, a fifth of compiling is collecting.
         app(words, prog_name="plyground")
     finally:
         gc.freeze()
