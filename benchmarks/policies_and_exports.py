@@ -16,7 +16,7 @@ import numpy as np
 
 import plyground
 
-GAMES, WIDTH = 1000, 256
+GAMES, MORE, WIDTH = 1000, 10, 256
 # The games that make about ten million moves.
 EXPORTS = {"2048": (["random"], 85_000), "othello": (["random", "random:label=other"], 166_000)}
 
@@ -51,8 +51,10 @@ def batching(game: str, sizes: tuple[int, int], rivals: list[str], folder: Path)
         seconds.append(play(game, agents, GAMES, out, jobs=1, overwrite=True))
         steps.append(sorted(record.steps for record in plyground.load_records(out)))
     same = "the same" if steps[0] == steps[1] else "DIFFERENT"
-    times = f"{seconds[0]:.1f} s, batched {seconds[1]:.2f} s"
-    print(f"{game}: {times}, ratio {seconds[0] / seconds[1]:.1f}. The games are {same}.")
+    seconds.append(play(game, agents, MORE * GAMES, out, jobs=1, overwrite=True) / MORE)
+    single, batched, longer = (GAMES / each for each in seconds)
+    print(f"{game}: {single:.0f} games a second, batched {batched:.0f}. The games are {same}.")
+    print(f"  {longer:.0f} in a run {MORE} times as long, where starting JAX counts for less.")
 
 
 def exporting(game: str, agents: list[str], games: int, folder: Path) -> None:

@@ -83,8 +83,8 @@ def searching(api: httpx.Client, game: str) -> Iterator[None]:
 
 @contextlib.contextmanager
 def reviewing(api: httpx.Client, view: dict) -> Iterator[None]:
-    post(api, view, "hint", name="expectimax", depth=1)  # Compiles it.
-    post(api, view, "review", name="expectimax", depth=8)
+    post(api, view, "hint", name="ntuple", depth=1)  # Compiles it.
+    post(api, view, "review?threshold=100", name="ntuple", time=1)
     yield
     path = f"games/{view['id']}/review"
     assert api.get(path).json()["running"], "The review ended before the moves did."

@@ -188,3 +188,11 @@ def test_a_tuning_resumes(tmp_path):
     brief = {"games": 1, "max_moves": 200, "resume": True}
     tuning = plyground.tune("2048", "snake:depth=1", out=run, generations=3, **brief)
     assert (tuning.resumed_from, tuning.curve()[2]["weight_r"]) == (2, 0.2283)
+
+
+def test_a_model_of_best_plays_as_it_did_and_resumes(tmp_path):
+    run = shutil.copytree(VERSION_1 / "best-nim", tmp_path / "run")
+    moves = plyground.hint(NIM, None, f"best:model={run},depth=1").moves
+    assert (moves[0].value, moves[-1].value) == pytest.approx((0.29305, -0.05792), abs=1e-4)
+    training = plyground.train(NIM, "best:width=32", out=run, games=9, jobs=1, resume=True)
+    assert training.resumed_from == 8
