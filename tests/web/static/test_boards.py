@@ -52,7 +52,7 @@ def test_each_game_names_a_board_module():
 
 
 def test_2048_is_played_by_keys_buttons_and_swipes(visit):
-    page = visit(game={"game": "2048", "position": "0 0 0 0/0 64 0 0/0 0 0 0/0 0 0 0"})
+    page = visit(game={"game": "2048", "position": "0 0 0 0/0 64 0 0/0 0 0 0/0 0 0 0", "seed": 1})
     page.keyboard.press("ArrowLeft")
     page.keyboard.press("w")
     press(page, "right")
