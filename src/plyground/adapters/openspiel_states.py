@@ -10,11 +10,10 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from plyground.core.errors import GameError
 from plyground.core.seeding import text_digest
-from plyground.rules.board import MAX_LEGAL_MOVES, MAX_OUTCOMES, Moves
+from plyground.rules.board import MAX_LEGAL_MOVES, MAX_OUTCOMES
 from plyground.rules.chance import ChanceState
 from plyground.rules.game import RESIGN, STEP_SEPARATOR
 from plyground.rules.plain_board import OBSERVATION, PythonBoard
@@ -65,19 +64,6 @@ class SpielBoard(PythonBoard):
     def move_count(self) -> int:
         return 0 if self._awaits else len(self.actions)
 
-    def nth_move(self, number: int) -> int:
-        return number
-
-    def fill_moves(self, moves: Moves) -> int:
-        count = self.move_count()
-        moves[:count] = range(count)
-        return count
-
-    def fill_outcomes(self, outcomes: Moves, chances: NDArray[np.float64]) -> int:
-        count = len(self.actions)
-        outcomes[:count], chances[:count] = range(count), self.chances()
-        return count
-
     def after(self, move: int) -> "SpielBoard":
         return SpielBoard(self.game, self.original.child(self.actions[move]))
 
@@ -95,22 +81,12 @@ class SpielBoard(PythonBoard):
     def digest(self) -> int:
         return text_digest(self.original.history_str()) >> 1
 
-    def save(self, row: NDArray[Any]) -> None:
-        row[0] = self
-
-    def restored(self, row: NDArray[Any]) -> "SpielBoard":
-        board: SpielBoard = row[0]
-        return board
-
     def parts(self) -> Mapping[str, object]:
         game = self.game.original
         if not game.get_type().provides_observation_tensor:
             raise GameError(f"OpenSpiel has no observation tensor for {self.game}.")
         values = np.array(self.original.observation_tensor(int(self.mover() < 0)), np.float32)
         return {OBSERVATION: values.reshape(game.observation_tensor_shape())}
-
-    def promise(self, move: int) -> int:
-        return 0
 
     @functools.cached_property
     def _luck(self) -> list[tuple[int, float]]:

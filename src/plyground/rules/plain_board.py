@@ -3,7 +3,7 @@
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,36 @@ OBSERVATION = "observation()"  # No field can have this name.
 
 class PythonBoard(ABC):
     """What all boards for the plain searches share. They know nothing of threats."""
+
+    @abstractmethod
+    def move_count(self) -> int: ...
+
+    @abstractmethod
+    def chances(self) -> list[float]:
+        """The probability of each outcome."""
+
+    def nth_move(self, number: int) -> int:
+        return number
+
+    def fill_moves(self, moves: Moves) -> int:
+        count = self.move_count()
+        moves[:count] = range(count)
+        return count
+
+    def fill_outcomes(self, outcomes: Moves, chances: NDArray[np.float64]) -> int:
+        count = len(listed := self.chances())
+        outcomes[:count], chances[:count] = range(count), listed
+        return count
+
+    def save(self, row: NDArray[Any]) -> None:
+        row[0] = self
+
+    def restored(self, row: NDArray[Any]) -> Self:
+        board: Self = row[0]
+        return board
+
+    def promise(self, move: int) -> int:
+        return 0
 
     def urgency(self) -> int:
         return CALM
@@ -41,24 +71,14 @@ class PlainBoard(PythonBoard):
     def move_count(self) -> int:
         return len(self.state.legal_moves)
 
-    def nth_move(self, number: int) -> int:
-        return number
-
-    def fill_moves(self, moves: Moves) -> int:
-        count = self.move_count()
-        moves[:count] = range(count)
-        return count
-
     def after(self, move: int) -> "PlainBoard":
         return PlainBoard(self.state.play(self.state.legal_moves[move]))
 
     def awaits_chance(self) -> bool:
         return bool(self.state.awaits_chance)
 
-    def fill_outcomes(self, outcomes: Moves, chances: NDArray[np.float64]) -> int:
-        count = len(listed := [chance for _, chance in self.state.outcomes()])
-        outcomes[:count], chances[:count] = range(count), listed
-        return count
+    def chances(self) -> list[float]:
+        return [chance for _, chance in self.state.outcomes()]
 
     def resolved(self, outcome: int) -> "PlainBoard":
         return PlainBoard(self.state.resolve(self.state.outcomes()[outcome][0]))
@@ -72,21 +92,11 @@ class PlainBoard(PythonBoard):
     def digest(self) -> int:
         return self._digest
 
-    def save(self, row: NDArray[Any]) -> None:
-        row[0] = self
-
-    def restored(self, row: NDArray[Any]) -> "PlainBoard":
-        board: PlainBoard = row[0]
-        return board
-
     def parts(self) -> Mapping[str, object]:
         state = self.state
         if not state.game.declaration.observe:
             raise GameError(f"{state.game.title} declares no `observe`, so no network can see it.")
         return {OBSERVATION: state.game.declaration.observe(state, state.to_move or 1)}
-
-    def promise(self, move: int) -> int:
-        return 0
 
     @functools.cached_property
     def _digest(self) -> int:

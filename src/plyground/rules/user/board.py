@@ -11,10 +11,9 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from plyground.core.errors import GameError, describe_exception, excerpt, some_of
-from plyground.rules.board import MAX_LEGAL_MOVES, MAX_OUTCOMES, Moves
+from plyground.rules.board import MAX_LEGAL_MOVES, MAX_OUTCOMES
 from plyground.rules.game import RESIGN, STEP_SEPARATOR
 from plyground.rules.plain_board import OBSERVATION, PythonBoard
 from plyground.rules.user.members import MEANINGS
@@ -114,32 +113,9 @@ class UserBoard(PythonBoard):
         moves = self._moves
         return len(self._survey() if moves is None else moves)
 
-    def nth_move(self, number: int) -> int:
-        return number
-
-    def fill_moves(self, moves: Moves) -> int:
-        count = self.move_count()
-        moves[:count] = range(count)
-        return count
-
-    def fill_outcomes(self, outcomes: Moves, chances: NDArray[np.float64]) -> int:
-        count = len(listed := self.chances())
-        outcomes[:count], chances[:count] = range(count), listed
-        return count
-
     def chances(self) -> list[float]:
         """The probability of each outcome. Those that cannot happen are left out."""
         return self._luck()[1]
-
-    def save(self, row: NDArray[Any]) -> None:
-        row[0] = self
-
-    def restored(self, row: NDArray[Any]) -> "UserBoard":
-        board: UserBoard = row[0]
-        return board
-
-    def promise(self, move: int) -> int:
-        return 0
 
     def after(self, move: int) -> "UserBoard":
         game = self.game
