@@ -11,15 +11,19 @@ BURST = """(keys) => keys.forEach((key) => document.body.dispatchEvent(
   new KeyboardEvent("keydown", { key: `Arrow${key}`, bubbles: true })))"""
 
 
-def test_no_key_is_lost_though_the_page_is_left_at_once(visit):
+def test_no_key_is_lost_though_the_page_is_left_at_once(visit, api):
     page = visit(game={"game": "2048", "seed": 7})
     live, keys = LiveGame.new(plyground.load_game("2048"), None, 7), ["left", "down", "right"] * 12
     for key in keys:
         if key in live.state.legal_moves:
             live.play(key)
-    address = page.url
-    page.evaluate(f"(keys) => {{ ({BURST})(keys); location = 'icon.svg'; }}", keys)
-    page.wait_for_url("**/icon.svg")
+    address, path = page.url, path_of(page)
+    page.evaluate(f"(keys) => {{ ({BURST})(keys); location = 'about:blank'; }}", keys)
+    page.wait_for_url("about:blank")
+    for _ in range(300):  # The last keys are still on their way.
+        if get(api, path)["length"] == live.length:
+            break
+        page.wait_for_timeout(100)
     page.goto(address)
     expect_ply(page, live.length)
     expect_board(page, live.state)
