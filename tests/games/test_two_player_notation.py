@@ -191,7 +191,7 @@ def test_a_drawing_reads_back(game, side):
         ("santorini", f"{FLAT[1:]}/1/mortal/mortal", "24 cells"),
         ("santorini", f"5{FLAT[1:]}/1/mortal/mortal", "has '5'"),
         ("santorini", f"{FLAT}/3/mortal/mortal", "1 or 2"),
-        ("santorini", f"{FLAT}/1/apollo/mortal", "base game"),
+        ("santorini", f"{FLAT}/1/zeus/mortal", "not one of: mortal, apollo"),
         ("santorini", f"{FLAT}/2/mortal/mortal", "Player 1 has yet to place"),
         ("santorini", f"{FLAT}/1/mortal/mortal:A1,A2", "before player 1"),
         ("santorini", f"1{FLAT[1:]}/1/mortal/mortal", "Nothing can be built"),

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from two_player import random_game
 
-from plyground import FileError, SpecError, load_agent, load_game, match, train
+from plyground import FileError, SpecError, hint, load_agent, load_game, match, train
 from plyground.core.models import load_arrays, save_arrays
 from plyground.learn import nnue_fitting, nnue_games
 from plyground.rules.values import STAGES
@@ -57,8 +57,9 @@ def test_updated_sums_equal_fresh_ones_and_follow_the_floats(game, width):
         sums = np.clip(bits @ arrays["rows"].astype(int) + arrays["biases"], 0, 255)
         unit, offset = arrays["scales"][stage]
         assert value == pytest.approx(sums**2 @ arrays["outputs"][stage] * unit + offset)
-        shown = bits[None], np.array([stage])
-        chance = nnue_fitting._chances(np, weights | {"stage_outputs": 0}, shown)[0]
+        shown = bits[None], np.array([stage]), np.eye(STAGES)[[stage]]
+        parts = {"outputs": 0, "stage_outputs": weights["outputs"]}
+        chance = nnue_fitting._chances(np, weights | parts, shown)[0]
         assert 1 / (1 + np.exp(-value)) == pytest.approx(chance, abs=0.02)
 
 
@@ -97,6 +98,21 @@ def test_it_learns_to_beat_the_heuristic(training):
 def test_it_learns_othello(tmp_path):
     agent = train("othello", METHOD, out=tmp_path, games=800).agent
     assert match("othello", f"{agent},depth=1", "random", games=60, jobs=1).pairs[0].ci95[0] > 100
+
+
+def test_it_begins_from_a_model_of_the_same_game(training, tmp_path):
+    method = f"nnue:nodes=1,round_games=1,width=40,test_games=0,rate=1e-7,model={training.model}"
+    wider, state = (
+        train("santorini", method, out=tmp_path / "a", games=1),
+        random_game("santorini", 1)[6],
+    )
+    old, new = (
+        {each.move: each.value for each in hint("santorini", state, f"{run.agent},depth=1").moves}
+        for run in (training, wider)
+    )
+    assert new == pytest.approx(old, abs=0.01)
+    with pytest.raises(FileError, match="not of othello"):
+        train("othello", method, out=tmp_path / "b", games=1)
 
 
 def test_a_resumed_run_gives_the_same_model_with_any_workers(training, tmp_path):

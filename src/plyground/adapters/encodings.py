@@ -53,14 +53,24 @@ class Encoding(ABC):
 
 def encoding_of(game: Any) -> Encoding:
     if observe := game.declaration.observe:
-        return _Declared(game.all_moves(), observe)
+        return _Declared(game.all_moves(), observe, game.declaration.action)
     return _Tensor(game) if isinstance(game, SpielGame) else _FieldsEncoding(game)
 
 
 class _Declared(Encoding):
-    def __init__(self, moves: Sequence[str], observe: Callable[[Any, int], NDArray[Any]]) -> None:
+    def __init__(
+        self,
+        moves: Sequence[str],
+        observe: Callable[[Any, int], NDArray[Any]],
+        action: Callable[[Any, str], str] | None,
+    ) -> None:
         super().__init__(moves)
-        self._observe = observe
+        self._observe, self._action = observe, action
+
+    def actions(self, state: Any) -> dict[int, str]:
+        if not self._action:
+            return super().actions(state)
+        return {self._numbers[self._action(state, move)]: move for move in state.legal_moves}
 
     def observe(self, state: Any, player: int) -> NDArray[Any]:
         return self._observe(state, player)

@@ -20,6 +20,7 @@ from plyground.rules.fingerprints import fingerprint, move_digest
 from plyground.rules.game import Game
 from plyground.rules.two_player import check_unfinished
 
+_MOST_TABLED_CODES = 2**15
 _OPENING = 0  # A game's streams and counts of moves are the opening's and then each player's.
 
 
@@ -28,7 +29,8 @@ class RandomMoves(BuiltinRecipe):
     """Any legal move, each as likely as another."""
 
     def build(self, game: Any, stop: StopFlag) -> Agent:
-        return _CompiledRandom() if game.has_move_codes else _Random()
+        is_tabled = game.has_move_codes and game.move_codes <= _MOST_TABLED_CODES
+        return _CompiledRandom() if is_tabled else _Random()
 
 
 class _Random(Agent):

@@ -67,11 +67,11 @@ def starts(game: Game, positions: str | Path | Sequence[object] | None) -> Seque
     if positions is None:
         return [game.start()]
     if isinstance(positions, str | Path):
-        return read_book(game, Path(positions))
+        return game.of_one_game(read_book(game, Path(positions)))
     if len(positions) == 0:
         raise PositionError("The list of positions is empty.")
-    sized_game = load_state(game, positions[0]).game
-    return [load_state(sized_game, position) for position in positions]
+    sized_game = load_state(game, positions[0]).game if game.board_size else game
+    return game.of_one_game([load_state(sized_game, position) for position in positions])
 
 
 def entrants(game: Game, agents: Sequence[object]) -> list[Entrant]:

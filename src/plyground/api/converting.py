@@ -79,4 +79,5 @@ def _reads_back(rules: SequentialGame, file: GameFile, game: PlayedGame) -> bool
         found = [checked(rules, 1, each) for each in format_of(rules, file).read(rules, file)]
     except FileError:
         return False
-    return [(each.start, each.steps) for each in found] == [(game.start, game.steps)]
+    starts = rules.of_one_game([game.start, *(each.start for each in found)])
+    return [each.steps for each in found] == [game.steps] and starts[0] == starts[1]

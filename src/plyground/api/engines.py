@@ -42,8 +42,7 @@ def serve_engine(
     def work() -> None:
         rules = load_game(game)
         offered, lines = _protocols(rules, protocol), _lines(commands)
-        entrant = catalog.find_agent(rules, agent)
-        with closing(_AgentThinker(entrant, checked_seed(seed), stop, rules)) as thinker:
+        with closing(_AgentThinker(agent, checked_seed(seed), stop, rules)) as thinker:
             spoken = offered[0]
             if len(offered) > 1:
                 first = next(lines, "")
@@ -78,13 +77,12 @@ def _lines(commands: IO[bytes]) -> Iterator[str]:
 class _AgentThinker:
     """A `Thinker`. It is built and compiled before the first answer, which no clock counts."""
 
+    label: str
     unit: Unit | None
 
-    def __init__(self, entrant: Entrant, seed: int, stop: StopFlag, game: SequentialGame) -> None:
-        self.label, self.stop = entrant.label, stop
-        self._given, self._start, self._seeds = entrant, game.start(), Stream(seed)
-        self._start.play(self._start.legal_moves[0])
-        self._seat(entrant)
+    def __init__(self, spec: str, seed: int, stop: StopFlag, game: SequentialGame) -> None:
+        self.stop, self._spec, self._seeds = stop, spec, Stream(seed)
+        self._take_up(game)
 
     def new_game(self) -> None:
         seed = self._seeds.draw()
@@ -101,6 +99,7 @@ class _AgentThinker:
 
     def choice(self, state: SequentialState) -> MoveValue | None:
         try:
+            self._follow(state.game)
             move = self._adviser.choose(state)
         except Interrupted:
             return None
@@ -110,6 +109,7 @@ class _AgentThinker:
 
     def values(self, state: SequentialState) -> Sequence[MoveValue]:
         try:
+            self._follow(state.game)
             moves = () if self.stop else self._adviser.hint(state).moves
         except Interrupted:
             return []
@@ -118,6 +118,18 @@ class _AgentThinker:
 
     def close(self) -> None:
         self._adviser.close()
+
+    def _follow(self, game: SequentialGame) -> None:
+        """A position may name another variant, for which the agent is built anew."""
+        if game != self._start.game:
+            self.close()
+            self._take_up(game)
+
+    def _take_up(self, game: SequentialGame) -> None:
+        self._given, self._start = catalog.find_agent(game, self._spec), game.start()
+        self.label = self._given.label
+        self._start.play(self._start.legal_moves[0])
+        self._seat(self._given)
 
     def _seat(self, entrant: Entrant) -> None:
         self._entrant, self._adviser = entrant, Adviser(entrant, 0, self.stop)

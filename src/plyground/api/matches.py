@@ -81,6 +81,7 @@ def match(
     def work() -> Match:
         rules = load_game_for(2, game)
         starts = contests.starts(rules, positions)
+        rules = starts[0].game
         if finished := [start for start in starts if start.over]:
             raise PositionError(f"No game can begin at '{finished[0]}': it is over.")
         entrants = contests.entrants(rules, agents)

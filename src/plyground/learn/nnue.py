@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-from plyground.core.models import Arrays, save_arrays, shaped
+from plyground.core.errors import FileError, SpecError, excerpt
+from plyground.core.models import Arrays, model_path, reading_model, save_arrays, shaped
 from plyground.core.options import Settings, option
 from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag
@@ -22,8 +23,7 @@ from plyground.learn.nnue_games import Examples, SelfPlayer, joined
 from plyground.learn.parallel_games import ParallelGames
 from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, with_games
 from plyground.rules.two_player import BuiltinGame
-from plyground.rules.values import STAGES
-from plyground.search.nnue import MAX_WIDTH, design_of, network_of
+from plyground.search.nnue import MAX_WIDTH, design_of, in_floats, network_of
 
 _PASS_MARK = 0.45  # Under a half, since a round gains less than a short match can show.
 _LATEST_SHARE = 0.8  # Of the positions kept after a round. So those of weak models soon go.
@@ -33,7 +33,7 @@ _LATEST_SHARE = 0.8  # Of the positions kept after a round. So those of weak mod
 class FitNnue(Settings, SpreadMethod[BuiltinGame]):
     """Fit a quantised network to its own searches and their results, for the agent best."""
 
-    BUDGET: ClassVar = ("games", "nodes", "rate", "uses", "positions", "test_games")
+    BUDGET: ClassVar = ("games", "nodes", "rate", "uses", "positions", "test_games", "model")
 
     games: int | None = option(None, "Stop after this many games, in whole rounds.", (1, MAX_GAMES))
     round_games: int = option(500, "Games in a round.", (1, 20_000))
@@ -41,8 +41,9 @@ class FitNnue(Settings, SpreadMethod[BuiltinGame]):
     width: int = option(256, "Neurons in the hidden layer.", (1, MAX_WIDTH))
     rate: float = option(0.002, "Adam's learning rate.", (1e-7, 0.1))
     uses: int = option(12, "How often a position is learned from, on average.", (1, 1000))
-    positions: int = option(4_000_000, "The most to keep, at up to 77 bytes each.", (1, 50_000_000))
+    positions: int = option(4_000_000, "The most to keep, at up to 85 bytes each.", (1, 50_000_000))
     test_games: int = option(40, "Games between a new model and the last.", (0, 10_000))
+    model: str | None = option(None, "A model to begin from, of any variant. Default: none.")
 
     @property
     def ends(self) -> bool:
@@ -65,8 +66,9 @@ class _NnueTrainer:
     ) -> None:
         self._method, self._game, self._seed = method, game, seed
         self._workers, self._stop, self._games = workers, workers.stop, 0
-        inputs, first_seed = design_of(game).inputs, stream_seed(seed, 0, "weights")
-        self._fitting = Fitting(inputs, method.width, method.rate, first_seed)
+        first_seed = stream_seed(seed, 0, "weights")
+        start = _model_to_begin_from(game, method)
+        self._fitting = Fitting(design_of(game), method.width, method.rate, first_seed, start)
         self._model = self._fitting.quantised()
         player = _player(game, 1, self._model, workers.stop)  # So that no clock counts compiling.
         player.points_against(player, 0)
@@ -119,7 +121,7 @@ class _NnueTrainer:
                 for name, column in self._data._asdict().items()
             )
         )
-        if self._data.stages.max(initial=0) >= STAGES:
+        if self._data.stages.max(initial=0) >= len(design_of(self._game).stage_parts):
             raise ValueError("a position has no such stage")
 
     def save_model(self, path: Path, origin: Mapping[str, Any]) -> None:
@@ -127,6 +129,17 @@ class _NnueTrainer:
 
     def _seeds(self, count: int, purpose: str) -> list[int]:
         return [stream_seed(self._seed, self._games, f"{purpose} {n}") for n in range(count)]
+
+
+def _model_to_begin_from(game: BuiltinGame, method: FitNnue) -> Arrays | None:
+    if not method.model:
+        return None
+    with reading_model(path := model_path(method.model), "nnue") as (fields, arrays):
+        if fields["game"].partition(":")[0] != game.family:
+            raise FileError(f"{path} is a model of {excerpt(fields['game'])}, not of {game}.")
+        if (neurons := len(arrays["biases"])) > method.width:
+            raise SpecError(f"width must be at least the {neurons} neurons of {path}.")
+        return in_floats(arrays)
 
 
 def _player(game: BuiltinGame, nodes: int, model: Arrays, stop: StopFlag) -> SelfPlayer:

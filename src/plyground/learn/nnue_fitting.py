@@ -12,7 +12,7 @@ from plyground.core.models import Arrays
 from plyground.core.threads import StopFlag
 from plyground.learn.gradient import Descent
 from plyground.learn.nnue_games import Examples
-from plyground.rules.values import STAGES, WORD_BITS, NetworkInputs
+from plyground.rules.values import WORD_BITS, NetworkDesign, NetworkInputs
 from plyground.search.nnue import quantise
 
 _BATCH, _STEPS_A_CALL = 512, 16
@@ -21,16 +21,21 @@ _MOST_CHECKED = 8192  # Positions, for the error.
 
 
 class Fitting(Descent):
-    def __init__(self, inputs: NetworkInputs, width: int, rate: float, seed: int) -> None:
-        random = np.random.default_rng(seed)
+    def __init__(
+        self, design: NetworkDesign, width: int, rate: float, seed: int, start: Arrays | None = None
+    ) -> None:
+        inputs, self._parts = design.inputs, design.stage_parts.astype(np.float32)
+        random, (stages, parts) = np.random.default_rng(seed), self._parts.shape
         first = {
             "rows": random.normal(0, 0.05, (inputs.words * WORD_BITS, width)),
             "biases": np.full(width, 0.1),
             "outputs": random.normal(0, 0.04, width),
             # A stage learns only how it differs, since some are rare.
-            "stage_outputs": np.zeros((STAGES, width)),
-            "offsets": np.zeros(STAGES),
+            "stage_outputs": np.zeros((parts, width)),
+            "offsets": np.zeros(stages),
         }
+        if start:
+            self._take_over(start, first)
         self._symmetries = symmetries(inputs)
         size = _BATCH * _STEPS_A_CALL
         blank = np.zeros((size, inputs.words), np.int64), np.zeros(size, np.uint8)
@@ -50,16 +55,29 @@ class Fitting(Descent):
         if not len(data.labels):
             return 0.0
         planes, stages, labels = data.part(slice(None, None, len(data.labels) // _MOST_CHECKED + 1))
-        return math.sqrt(self.loss((self._shown(planes), stages), labels))
+        return math.sqrt(self.loss((self._shown(planes), stages, self._parts[stages]), labels))
 
     def quantised(self) -> Arrays:
         weights = self.weights
-        outputs = weights["outputs"] + weights["stage_outputs"]
+        outputs = weights["outputs"] + self._parts @ weights["stage_outputs"]
         return quantise(weights["rows"], weights["biases"], outputs, weights["offsets"])
+
+    def _take_over(self, start: Arrays, first: Arrays) -> None:
+        """Inputs and neurons that `start` lacks begin with no say. So do stages unlike its own."""
+        rows, neurons = start["rows"][: len(first["rows"])], slice(len(start["biases"]))
+        first["rows"][:, neurons] = first["outputs"][:] = 0
+        first["rows"][: len(rows), neurons], first["biases"][neurons] = rows, start["biases"]
+        first["outputs"][neurons] = usual = start["outputs"].mean(axis=0)
+        if len(start["offsets"]) == len(self._parts):
+            fitted = np.linalg.lstsq(self._parts, start["outputs"] - usual, rcond=None)[0]
+            first["stage_outputs"][:, neurons], first["offsets"] = fitted, start["offsets"]
+        else:
+            first["offsets"][:] = start["offsets"].mean()
 
     def _batches(self, data: Examples) -> tuple[Any, Any]:
         bits, steps = self._shown(data.planes), (_STEPS_A_CALL, _BATCH)
-        return (bits.reshape(*steps, -1), data.stages.reshape(steps)), data.labels.reshape(steps)
+        stages = data.stages.reshape(steps)
+        return (bits.reshape(*steps, -1), stages, self._parts[stages]), data.labels.reshape(steps)
 
     def _shown(self, planes: NDArray[np.int64]) -> NDArray[np.uint8]:
         bits = np.zeros((len(planes), planes.shape[1] * WORD_BITS), np.uint8)
@@ -91,9 +109,9 @@ def _spread(planes: NDArray[np.int64], places: NDArray[np.int64], bits: NDArray[
 
 def _chances(numpy: Any, weights: Any, inputs: Any) -> Any:
     """For NumPy or for JAX's twin of it."""
-    bits, stages = inputs
+    bits, stages, parts = inputs
     sums = bits.astype(numpy.float32) @ weights["rows"] + weights["biases"]
     hidden = numpy.clip(sums, 0, 1) ** 2
-    by_stage = hidden @ (weights["outputs"] + weights["stage_outputs"]).T + weights["offsets"]
-    log_odds = (by_stage * (stages[:, None] == numpy.arange(STAGES))).sum(axis=1)
+    outputs = weights["outputs"] + parts @ weights["stage_outputs"]
+    log_odds = (hidden * outputs).sum(axis=1) + weights["offsets"][stages]
     return 0.5 + 0.5 * numpy.tanh(0.5 * log_odds)

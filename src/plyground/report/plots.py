@@ -128,6 +128,31 @@ def intervals(what: str, rows: Mapping[str, IntervalRow], paper: Paper, remark: 
     return canvas.arrange(paper, remark, inches=0.6 + LINE_INCHES * depth)
 
 
+def heat_map(
+    across: tuple[str, Sequence[str]],
+    up: tuple[str, Sequence[str]],
+    shares: Sequence[Sequence[tuple[float | None, Interval]]],
+    paper: Paper,
+) -> Figure:
+    """Each side is its title and its labels. A cell has its percentage over its interval."""
+    canvas = Canvas(across[0], up[0])
+    axes = canvas.panels[0]
+    values = np.array([[value for value, _ in row] for row in shares], float)
+    axes.pcolormesh(values, cmap="RdBu", vmin=0, vmax=1, edgecolors="white", linewidth=0.5)
+    size = min(SMALL_TEXT, 13 * paper.inches / len(across[1]))
+    for (row, column), value in np.ndenumerate(values):
+        ends = "\u2013".join(
+            f"{100 * end:.0f}" for end in shares[row][column][1] if end is not None
+        )
+        colour = "white" if abs(value - 0.5) > 0.3 else "black"
+        for text, place, points in ((f"{value:.0%}", "bottom", size), (ends, "top", size - 1)):
+            axes.text(column + 0.5, row + 0.5, text, size=points, c=colour, ha="center", va=place)
+    for axis, (_, labels) in ((axes.xaxis, across), (axes.yaxis, up)):
+        axis.set_ticks(np.arange(len(labels)) + 0.5, labels, size=SMALL_TEXT, parse_math=False)
+    axes.invert_yaxis()
+    return canvas.arrange(paper, inches=1.2 + min(0.045 * paper.inches + 0.1, 0.5) * len(values))
+
+
 def learning_curves(runs: Mapping[str, Sequence[Curve]], paper: Paper, remark: str) -> Figure:
     """A panel for each measure, shared by the runs that have it."""
     measures = list(dict.fromkeys((c.measure, c.against) for each in runs.values() for c in each))

@@ -82,10 +82,12 @@ def review(
     workers, stop, faults = worker_count(jobs), StopFlag(), list[GameFault]()
 
     def judged(games: Sequence[tuple[int, PlayedGame]], entrant: Entrant) -> Iterator[ReviewedGame]:
-        critics: dict[Game, Critic] = {}  # An agent plays one size of board.
+        critics: dict[Game, Critic] = {}  # An agent plays one variant.
         with ExitStack() as stack, suppress(Interrupted):
             for done, (place, each) in enumerate(games, 1):
                 if (rules := each.start.game) not in critics:
+                    if rules.declaration.powers:
+                        entrant = catalog.find_agent(rules, agent)
                     threaded = entrant.recipe.runs_in_threads and rules.runs_in_threads
                     critic = Critic(entrant, threshold, workers if threaded else 1, stop)
                     critics[rules] = stack.enter_context(closing(critic))

@@ -131,6 +131,25 @@ class Study:
         draw = functools.partial(plots.intervals, unit, drawn, remark="")
         self._results.plots.append(Plot(_file_name(name), caption, draw))
 
+    def heat_map(
+        self,
+        name: str,
+        caption: str,
+        across: str,
+        up: str,
+        shares: Mapping[str, Mapping[str, Estimate]],
+    ) -> None:
+        """A grid of shares by row and then column, coloured around a half, and its table."""
+        from plyground.report import plots
+
+        columns = list(next(iter(shares.values()), ()))
+        grid = [[row[column] for column in columns] for row in shares.values()]
+        rows = [[label, *row] for label, row in zip(shares, grid, strict=True)]
+        self.table(caption, [up, *(f"{column} %" for column in columns)], rows)
+        sides = (across, list(map(printable, columns))), (up, list(map(printable, shares)))
+        draw = functools.partial(plots.heat_map, *sides, grid)
+        self._results.plots.append(Plot(_file_name(name), caption, draw))
+
     @overload
     def plot(self, name: str, caption: str, across: str, up: str) -> "Axes": ...
 

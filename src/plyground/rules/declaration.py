@@ -20,6 +20,15 @@ if TYPE_CHECKING:
 Solver = Callable[[Any, StopFlag], tuple[float, str | None]]
 
 
+class Powers(NamedTuple):
+    """What a side may have, which changes its moves."""
+
+    about: Mapping[str, str]  # Each one's rule, in words.
+    game: Callable[[Sequence[str]], Any]  # The variant in which the players have these.
+    # How each of a state's moves can be made cell by cell, or None if their names tell.
+    ways: Callable[[Any], Mapping[str, Sequence[str]] | None]
+
+
 class MethodOffer(NamedTuple):
     """A way to train, and the name of the agent that plays its models."""
 
@@ -52,6 +61,7 @@ class Declaration:
     notation: str = ""  # How moves are written.
     page_module: str = "plain"  # The module in web/static/boards that draws and edits a position.
     page_fields: Sequence[str] = ()  # The members of a state, each in rows, that it draws from.
+    powers: Powers | None = None
     # An outcome as people type it, in a state. With this, a game played elsewhere can be assisted.
     read_outcome: Callable[[Any, str], str] | None = None
 
@@ -68,6 +78,7 @@ class Declaration:
     score_unit: str = ""  # What a state's `score` and a winning margin count, in the plural.
 
     observe: Callable[[Any, int], NDArray[Any]] | None = None  # A state as a player is shown it.
+    action: Callable[[Any, str], str] | None = None  # A legal move's name among `all_moves`.
     arrays: Callable[[Any], GameArrays] | None = None  # The same of many games at once, compiled.
     environment: Environment | None = None
     # The `Session` of each protocol in which it can be an engine. The first is the usual one.

@@ -129,6 +129,15 @@ class Game(ABC):
         """Whether a record with this label is a game of these rules."""
         return label == str(self)
 
+    def of_one_game(self, states: Sequence[Any]) -> Sequence[Any]:
+        """Positions that were read under these rules, as those of one variant."""
+        return states
+
+    @property
+    def model_labels(self) -> Sequence[str]:
+        """The games whose networks play this one: itself, and any variant that takes it in."""
+        return (str(self),)
+
     @property
     def is_solo(self) -> bool:
         """One player, who plays for points. Otherwise two play to win."""

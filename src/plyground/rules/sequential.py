@@ -109,9 +109,14 @@ class SequentialState(ABC):
 class SequentialGame(Game):
     """Rules and notation. A position is read from its own text, or from the moves that reach it."""
 
-    opening_moves: ClassVar = 2  # The random moves with which the games of a match begin.
     perft_counts_finished: ClassVar = True  # Whether a game that ends early is a leaf.
     is_title: ClassVar[reading.LineTest] = None  # Whether a line is surely no part of a position.
+    start_names_variant: ClassVar = False  # If so, a file of games has even the first position.
+
+    @property
+    def opening_moves(self) -> int:
+        """The random moves with which the games of a match begin."""
+        return 2
 
     @property
     def board_words(self) -> int:

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from plyground.core.clock import Timer
 from plyground.core.threads import StopFlag
 from plyground.rules.units import Unit
@@ -52,7 +55,7 @@ class NetworkInputs(Protocol):
     def planes_of(self, board: Any) -> tuple[int, ...]: ...
 
     def stage_of(self, board: Any) -> int:
-        """Which of the `STAGES` sets of output weights to use."""
+        """Which set of output weights to use."""
 
 
 class Pruning(NamedTuple):
@@ -66,7 +69,8 @@ class Pruning(NamedTuple):
     reduction: float  # How fast late moves lose depth. 0 is not at all.
     scouting: bool = True  # Principal-variation search.
     killers: bool = True
-    threats: bool = True  # Only defences answer a threat, and they cost no depth.
+    threats: bool = True  # Only defences answer a threat.
+    free_replies: int = 1000  # So many defences in a line cost no depth.
 
 
 class Level(NamedTuple):
@@ -104,3 +108,6 @@ class NetworkDesign(NamedTuple):
     levels: Sequence[Level]
     meaning: Meaning
     ending: ExactEnding | None = None
+    # A row for each stage, of 256 at most. A stage's output weights are learned as the sum of the
+    # parts that its row marks, so that stages with a part in common learn from each other.
+    stage_parts: NDArray[np.float64] = np.eye(STAGES)

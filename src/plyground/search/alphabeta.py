@@ -21,7 +21,8 @@ MAX_DEPTH = 120
 WIN, PROVEN, UNBOUNDED = 1e9, 9e8, 2e9
 NO_MOVE = -1
 # The places of `Search.counts`. A guess is a score that came from the value and not from an end.
-NODES, NODE_LIMIT, GUESSES, ABORTED, AGE, GAME = range(6)
+# The horizon is the ply to which forced replies may lengthen a line.
+NODES, NODE_LIMIT, GUESSES, ABORTED, AGE, HORIZON, GAME = range(7)
 _TO_THE_END = MAX_DEPTH + 1  # The depth of an entry that rests on no guess.
 EXACT, AT_LEAST, AT_MOST = range(3)
 _LOOK_AHEAD_DEPTH = 4  # From here, it pays to order moves by the value of each child.
@@ -29,8 +30,8 @@ _ENTRY = np.dtype(
     [
         ("key", np.int64),
         ("score", np.float64),
-        ("age", np.int32),
-        ("move", np.int16),
+        ("move", np.int32),
+        ("age", np.uint16),
         ("depth", np.int8),
         ("bound", np.int8),
     ]
@@ -162,7 +163,7 @@ def remember(
     bound: int,
 ) -> None:
     """`depths` are the one that was searched, and the one to which the score holds."""
-    entry, age = search.table[place], search.counts[AGE]
+    entry, age = search.table[place], search.counts[AGE] & 0xFFFF
     if entry["age"] != age or entry["key"] == key or entry["depth"] <= depths[0]:
         entry["key"], entry["age"], entry["move"] = key, age, move
         entry["score"], entry["depth"], entry["bound"] = score, depths[1], bound

@@ -27,7 +27,7 @@ from plyground.core.lanes import (
 )
 from plyground.core.models import Arrays, reading_model, shaped
 from plyground.rules.game import Game
-from plyground.rules.values import STAGES, WORD_BITS, NetworkDesign, NetworkInputs
+from plyground.rules.values import WORD_BITS, NetworkDesign, NetworkInputs
 
 MAX_WIDTH = 2048
 ONE, MAX_OUTPUT = 255, 127  # A sum of 1, and the largest output weight. Their product fits 16 bits.
@@ -79,10 +79,23 @@ def quantise(
     }
 
 
+def in_floats(arrays: Mapping[str, Any]) -> Arrays:
+    """The arguments of `quantise` that give a model. Raises `ValueError` or `KeyError`."""
+    neurons, stages = len(arrays["biases"]), len(arrays["scales"])
+    units, offsets = shaped(arrays["scales"], np.float64, stages, 2).T
+    return {
+        "rows": shaped(arrays["rows"], np.int16, len(arrays["rows"]), neurons) / ONE,
+        "biases": shaped(arrays["biases"], np.int16, neurons) / ONE,
+        "outputs": shaped(arrays["outputs"], np.int8, stages, neurons) * units[:, None] * ONE**2,
+        "offsets": offsets,
+    }
+
+
 def network_of(game: Game, arrays: Mapping[str, Any]) -> Nnue:
     """Raises `ValueError` or `KeyError` if the arrays are not those of a network for the game."""
-    inputs, neurons = design_of(game).inputs, len(arrays["biases"])
-    scales = shaped(arrays["scales"], np.float64, STAGES, 2)
+    design, neurons = design_of(game), len(arrays["biases"])
+    inputs, stages = design.inputs, len(design.stage_parts)
+    scales = shaped(arrays["scales"], np.float64, stages, 2)
     if not 0 < neurons <= MAX_WIDTH or (np.abs(scales) > (_MAX_UNIT, _MAX_BIAS)).any():
         raise ValueError("the network's size or scale is out of range")
     width = -(-neurons // LANES) * LANES
@@ -94,7 +107,7 @@ def network_of(game: Game, arrays: Mapping[str, Any]) -> Nnue:
         inputs,
         width,
         padded(shaped(arrays["rows"], np.int16, inputs.words * WORD_BITS, neurons)),
-        padded(shaped(arrays["outputs"], np.int8, STAGES, neurons)),
+        padded(shaped(arrays["outputs"], np.int8, stages, neurons)),
         scales.flatten(),
         padded(np.tile(shaped(arrays["biases"], np.int16, neurons), (2, 1))),
         np.zeros(2 * inputs.words, np.int64),
@@ -103,7 +116,7 @@ def network_of(game: Game, arrays: Mapping[str, Any]) -> Nnue:
 
 def load_network(path: Path, game: Game) -> Nnue:
     with reading_model(path, "nnue") as (fields, arrays):
-        if fields["game"] != str(game):
+        if fields["game"] not in game.model_labels:
             raise FileError(f"{path} is a model of {excerpt(fields['game'])}, not of {game}.")
         return network_of(game, arrays)
 

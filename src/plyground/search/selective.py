@@ -24,6 +24,7 @@ from plyground.search.alphabeta import (
     AT_LEAST,
     AT_MOST,
     GUESSES,
+    HORIZON,
     MAX_DEPTH,
     NO_MOVE,
     NODE_LIMIT,
@@ -68,6 +69,7 @@ def search_root(
 ) -> int:
     """As `alphabeta.search_root`."""
     alpha, ply, below, side = -UNBOUNDED, int(np.int64(1)), depth - 1, int(board.mover())
+    search.counts[HORIZON] = depth + guide.pruning.free_replies
     for number in range(count):
         child, score = board.after(search.moves[0, number]), UNBOUNDED
         if alpha > -UNBOUNDED:
@@ -128,7 +130,8 @@ def _search(
     if urgency == CAN_WIN:
         return WIN - ply - 1
     calm = urgency == CALM or not pruning.threats
-    if (depth == 0 and calm) or ply >= MAX_DEPTH:
+    is_free = not calm and ply + depth < counts[HORIZON]
+    if (depth == 0 and not is_free) or ply >= MAX_DEPTH:
         return _glance(counts, value, board, ply)
     if depth > 0 and must_stop(search):
         counts[ABORTED] = 1
@@ -157,7 +160,7 @@ def _search(
     if pruning.killers:
         ahead = _bring_forward(moves, int(guide.killers[ply]), ahead, count)
 
-    best, best_move, floor, below = -UNBOUNDED, NO_MOVE, alpha, depth - int(calm)
+    best, best_move, floor, below = -UNBOUNDED, NO_MOVE, alpha, depth - int(not is_free)
     for number in range(count):
         move, lag = moves[number], 0.0
         if number >= ahead and depth >= _RANKING_DEPTH:

@@ -1,3 +1,13 @@
 """The experiments. Each is a script over the public API, to be read and copied."""
 
-NAMES = ("snake", "chain", "evolution", "forest", "tictactoe", "santorini", "leaderboard", "learn")
+NAMES = (
+    "snake",
+    "chain",
+    "evolution",
+    "forest",
+    "tictactoe",
+    "santorini",
+    "gods",
+    "leaderboard",
+    "learn",
+)

@@ -1,5 +1,6 @@
 """The games and agents on offer. A request only picks among them, so it can name no file."""
 
+import contextlib
 import dataclasses
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -26,6 +27,7 @@ class _Offer(NamedTuple):
     recipe: Recipe
     summary: str
     options: Sequence[str]
+    spec: str = ""  # If it was named on the command line.
 
 
 class Menu:
@@ -70,6 +72,7 @@ class Menu:
                 sized=rules.board_size is not None,
                 assists=rules.declaration.read_outcome is not None,
                 has_chance=rules.has_chance,
+                powers=dict(powers.about) if (powers := rules.declaration.powers) else {},
                 players=["Player"] if rules.is_solo else list(rules.player_names),
                 agents=self.agents(rules, runs),
             )
@@ -132,7 +135,10 @@ class Menu:
     def _standing(self, rules: Game) -> dict[str, _Offer]:
         names = catalog.ready_agents(rules)
         offers = {name: _offer(catalog.find_agent(rules, name).recipe) for name in names}
-        return offers | self._named[_base_name(rules)]
+        for name, offer in self._named[_base_name(rules)].items():
+            with contextlib.suppress(SpecError):
+                offers[name] = _for_variant(offer, rules)
+        return offers
 
     def _add(self, spec: str) -> None:
         """An agent is offered in each game that it can be built for, on some size of board."""
@@ -153,7 +159,7 @@ class Menu:
                 name = printable(entrant.label)
                 name += " (yours)" * (name in catalog.ready_agents(rules))
                 self._named[_base_name(rules)][name] = _Offer(
-                    recipe, "Named on the command line.", ()
+                    recipe, "Named on the command line.", (), spec
                 )
         if len(faults) == len(self.games):
             raise min(faults, key=lambda fault: str(fault).startswith("Unknown agent"))
@@ -164,11 +170,18 @@ def _base_name(rules: Game) -> str:
     return rules.family if rules.family in catalog.BUILTIN_GAMES else printable(rules)
 
 
+def _for_variant(offer: _Offer, rules: Game) -> _Offer:
+    """With powers, a built-in agent's name may stand for another agent, or for none."""
+    if not (rules.declaration.powers and isinstance(offer.recipe, BuiltinRecipe)):
+        return offer
+    return offer._replace(recipe=catalog.find_agent(rules, offer.spec).recipe)
+
+
 def _trained(rules: Game, indexed: IndexedRun) -> dict[str, _Offer]:
     """The run's model, if it has one for this game."""
     run = indexed.run
     other_size = rules.board_size and run.game.partition(":")[0] == rules.family
-    of_this_game = other_size or run.game == printable(rules)
+    of_this_game = other_size or run.game in map(printable, rules.model_labels)
     if not (run.kind == TRAINING and of_this_game and (run.path / folder.MODEL).is_file()):
         return {}
     try:

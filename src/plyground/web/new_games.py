@@ -14,6 +14,10 @@ from plyground.web.replies import PositionView
 def start_game(menu: Menu, games: KeptGames, asked: requests.NewGame) -> str:
     """Returns its id."""
     rules, position = _rules_of(menu, games, asked), asked.position
+    if asked.powers:
+        if not rules.declaration.powers:
+            raise SpecError(f"{rules.title} has no powers to choose.")
+        rules = rules.declaration.powers.game(asked.powers)
     if asked.score is not None and not (rules.has_tiles and position is not None):
         raise SpecError(
             "A score goes only with a position that does not tell it, of a game for one."

@@ -13,6 +13,7 @@ from plyground.web.replies import PositionView, Score
 
 def position_view(state: State, before: State | None = None) -> PositionView:
     """`before` is the state in which the last move was made."""
+    powers = state.game.declaration.powers
     view = PositionView(
         position=str(state),
         size=state.game.board_size,
@@ -22,6 +23,7 @@ def position_view(state: State, before: State | None = None) -> PositionView:
         over=state.over,
         winner=state.winner,
         score=score_of(state),
+        ways=powers.ways(state) if powers else None,
     )
     if fields := board_fields(state):
         return view.model_copy(update=fields)

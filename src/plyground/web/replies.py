@@ -1,5 +1,6 @@
 """What the server answers. docs/web-api.md describes each key."""
 
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from pydantic import BaseModel, JsonValue
@@ -37,6 +38,7 @@ class PositionView(BaseModel):
     heights: list[list[int]] | None = None
     diagram: str | None = None
     grid: Grid | None = None
+    ways: Mapping[str, Sequence[str]] | None = None
 
 
 class PlayedMove(BaseModel):
@@ -191,6 +193,7 @@ class GameEntry(BaseModel):
     sized: bool
     assists: bool
     has_chance: bool
+    powers: dict[str, str]
     players: list[str]
     agents: list[AgentEntry]
 

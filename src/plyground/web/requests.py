@@ -55,8 +55,12 @@ class PositionRequest(_Request):
 
 
 class NewGame(PositionRequest):
-    """`score` is that of `position`. By default an assisted game gets an assisted `like`'s."""
+    """`score` is that of `position`. By default an assisted game gets an assisted `like`'s.
 
+    `powers` are each player's, among those that the menu lists for the game.
+    """
+
+    powers: Annotated[list[_Name], Field(min_length=2, max_length=2)] | None = None
     seed: int | None = Field(None, ge=0, lt=2**53)
     assist: bool = False
     score: int | None = Field(None, ge=0, lt=2**53)

@@ -113,7 +113,7 @@ class Othello(BuiltinGame):
     most_moves: ClassVar = CELLS
     longest_game: ClassVar = 2 * CELLS
     move_pattern: ClassVar = r"[a-z]\d|pass|pa|ps"
-    opening_moves: ClassVar = 6
+    opening_moves = 6
     player_names = ("Black (X)", "White (O)")
     is_title: ClassVar = notation.is_title
 

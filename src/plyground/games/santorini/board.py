@@ -1,6 +1,6 @@
 """Santorini's rules on bitboards."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -12,11 +12,47 @@ from plyground.rules.board import CALM, CAN_WIN, THREATENED, Moves, fill_bits
 CELLS = 25
 ALL = (1 << CELLS) - 1
 WINS, PLACES = 25, 26
+CELL_NAMES = [f"{column}{row}" for row in "54321" for column in "ABCDE"]
 DISTANCES = np.array(
     [[max(abs(a // 5 - b // 5), abs(a % 5 - b % 5)) for b in range(CELLS)] for a in range(CELLS)]
 )
 NEIGHBOURS = ((DISTANCES == 1) << np.arange(CELLS)).sum(axis=1)
 _WINNING_PROMISE, _LEVEL_PROMISE = 1000, 8
+
+
+class Site(Protocol):
+    """What a board has with gods and without."""
+
+    @property
+    def own(self) -> int: ...
+
+    @property
+    def other(self) -> int: ...
+
+    @property
+    def first(self) -> int: ...
+
+    @property
+    def second(self) -> int: ...
+
+    @property
+    def third(self) -> int: ...
+
+    @property
+    def domes(self) -> int: ...
+
+    def can_win(self) -> bool:
+        """Whether the mover has a winning turn."""
+
+    def reach(self, cell: int) -> int:
+        """Where the mover's worker on this cell can get to in a turn."""
+
+    def turned(self) -> "Site":
+        """The board as the other side would find it, if the mover could pass."""
+
+
+def cells_of(cells: int) -> list[int]:
+    return [cell for cell in range(CELLS) if cells >> cell & 1]
 
 
 @inlined
@@ -30,17 +66,17 @@ def unpack_move(move: int) -> tuple[int, int, int]:
 
 
 @inlined
-def height(board: "SantoriniBoard", cell: int) -> int:
+def height(board: Site, cell: int) -> int:
     return (board.first >> cell & 1) + (board.second >> cell & 1) + (board.third >> cell & 1)
 
 
 @inlined
-def free_cells(board: "SantoriniBoard") -> int:
+def free_cells(board: Site) -> int:
     return ALL & ~(board.own | board.other | board.domes)
 
 
 @inlined
-def steps_from(board: "SantoriniBoard", cell: int) -> int:
+def steps_from(board: Site, cell: int) -> int:
     """Where a worker on this cell may move."""
     on_first, on_second = board.first >> cell & 1, board.second >> cell & 1
     too_high = 0 if on_second else board.third if on_first else board.second
@@ -48,7 +84,7 @@ def steps_from(board: "SantoriniBoard", cell: int) -> int:
 
 
 @inlined
-def winning_cells(board: "SantoriniBoard", workers: int) -> int:
+def winning_cells(board: Site, workers: int) -> int:
     """The free cells of level 3 beside those of `workers` that stand on level 2."""
     climbers, near = workers & board.second & ~board.third, 0
     while climbers:
@@ -58,11 +94,24 @@ def winning_cells(board: "SantoriniBoard", workers: int) -> int:
 
 
 @inlined
-def _builds(board: "SantoriniBoard", origin: int, target: int) -> int:
+def _builds(board: Site, origin: int, target: int) -> int:
     """What may follow a step, as a set: cells, or WINS alone. The cell just left is always one."""
     if (board.third >> target & ~board.third >> origin) & 1:
         return 1 << WINS
     return int(NEIGHBOURS[target] & (free_cells(board) | 1 << origin))
+
+
+@inlined
+def plain_promise(board: Site, move: int) -> int:
+    """Wins, then domes that stop a win, then climbs."""
+    origin, target, build = unpack_move(move)
+    if build == WINS:
+        return _WINNING_PROMISE
+    if origin == PLACES:
+        return int(-DISTANCES[target, CELLS // 2] - DISTANCES[build, CELLS // 2])
+    stops = winning_cells(board, board.other) >> build & 1
+    rise = height(board, target) - height(board, origin)
+    return int(_LEVEL_PROMISE * (8 * stops + rise) - DISTANCES[target, CELLS // 2])
 
 
 @with_methods
@@ -154,15 +203,7 @@ class SantoriniBoard(NamedTuple):
         return digest_of(digest_of(workers, odd | self.second << CELLS), self.domes)
 
     def promise(self, move: int) -> int:
-        """Wins, then domes that stop a win, then climbs."""
-        origin, target, build = unpack_move(move)
-        if build == WINS:
-            return _WINNING_PROMISE
-        if origin == PLACES:
-            return int(-DISTANCES[target, CELLS // 2] - DISTANCES[build, CELLS // 2])
-        stops = winning_cells(self, self.other) >> build & 1
-        rise = height(self, target) - height(self, origin)
-        return int(_LEVEL_PROMISE * (8 * stops + rise) - DISTANCES[target, CELLS // 2])
+        return plain_promise(self, move)
 
     def urgency(self) -> int:
         if self.won or not (self.own | self.other) & self.second:
@@ -186,3 +227,13 @@ class SantoriniBoard(NamedTuple):
                     builds = _builds(self, origin, target) & (left or ALL)
                     count = fill_bits(builds, pack_move(origin, target, 0), moves, count)
         return count
+
+    def can_win(self) -> bool:
+        return winning_cells(self, self.own) != 0
+
+    def reach(self, cell: int) -> int:
+        return steps_from(self, cell)
+
+    def turned(self) -> "SantoriniBoard":
+        own, other, first, second, third, domes, side, won = self
+        return SantoriniBoard(other, own, first, second, third, domes, -side, won)

@@ -8,8 +8,8 @@ position before may still come after that.
 import json
 import logging
 import math
-import re
 import time
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,15 +18,19 @@ from plyground.agents.builtin import TIME_LIMITS
 from plyground.agents.engine import Engine, EngineAgent, EngineRecipe, nonsense
 from plyground.agents.search_agent import depth_named
 from plyground.agents.sessions import Session
-from plyground.core.errors import PositionError, excerpt
+from plyground.core.errors import AgentError, PositionError, excerpt
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
-from plyground.games.santorini.game import SantoriniState
+from plyground.games.santorini.board import CELL_NAMES, cells_of
+from plyground.games.santorini.gods.ways import PRESS
+from plyground.games.santorini.notation import UNNAMED
+from plyground.games.santorini.state import SantoriniState
 from plyground.rules.game import RESIGN
 from plyground.rules.units import Unit
 
 _LOGGER = logging.getLogger(__name__)
 _WIN, _MOST_UNPROVEN, _POINTS_A_LOG_ODDS, _LEAST_CHANCE = 10_000, 8999, 400, 1e-9
+_KINDS = {"": "select_worker", ">": "move_worker", "^": "build"}
 _NO_MOVES: list[dict[str, Any]] = [{"type": "no_moves"}]
 
 
@@ -49,6 +53,8 @@ class _Agent(EngineAgent):
         _last_report(engine, None, None)
 
     def ask(self, engine: Engine, state: Any) -> str:
+        if UNNAMED in state.gods:
+            raise AgentError("has an engine, which cannot choose a god")
         position, deadline = str(state), time.monotonic() + self._seconds
         engine.send(f"set_position {position}")
         report = None
@@ -125,6 +131,8 @@ class SantoriniAiSession(Session[SantoriniState]):
         state: SantoriniState = self._game.parse(text)
         if state.board.won:
             raise PositionError(f"The game is over in {state}.")
+        if UNNAMED in state.gods:
+            raise PositionError(f"A side has yet to choose its god in {state}.")
         return state
 
     def _best_move(self, state: SantoriniState) -> dict[str, Any] | None:
@@ -135,7 +143,8 @@ class SantoriniAiSession(Session[SantoriniState]):
         if choice.move == RESIGN:
             following, actions, score = _lost(state), _NO_MOVES, -_WIN
         else:
-            following, actions = state.play(choice.move), _actions(choice.move)
+            following = state.play(choice.move)
+            actions = next(_actions(state, following, _ways(state)[choice.move]))
             score = _WIN if following.board.won else _score(choice.value, self._thinker.unit)
         meta = {
             "score": score,
@@ -151,9 +160,13 @@ class SantoriniAiSession(Session[SantoriniState]):
 
 
 def _next_moves(state: SantoriniState) -> dict[str, Any]:
-    """A placement comes twice, because a person may press its two cells in either order."""
-    turns = [(state.play(move), _actions(move)) for move in state.legal_moves]
-    turns += [(after, steps[::-1]) for after, steps in turns if steps[0]["type"] == "place_worker"]
+    """A turn comes once for each order in which a person may press its cells."""
+    turns = [
+        (after, actions)
+        for move, ways in _ways(state).items()
+        for after in [state.play(move)]
+        for actions in _actions(state, after, ways)
+    ]
     following = [
         {"next_state": str(after), "actions": actions}
         for after, actions in turns or [(_lost(state), _NO_MOVES)]
@@ -161,15 +174,33 @@ def _next_moves(state: SantoriniState) -> dict[str, Any]:
     return {"type": "next_moves", "next_states": following}
 
 
-def _actions(move: str) -> list[dict[str, Any]]:
-    cells = re.findall("[A-E][1-5]", move)
-    if move.startswith("P"):
-        return [{"type": "place_worker", "value": cell} for cell in cells]
-    return [
-        {"type": "select_worker", "value": cells[0]},
-        {"type": "move_worker", "value": {"dest": cells[1], "meta": None}},
-        *({"type": "build", "value": cell} for cell in cells[2:]),
+def _ways(state: SantoriniState) -> Mapping[str, Sequence[str]]:
+    placements = {move: [move, " ".join(move.split()[::-1])] for move in state.legal_moves}
+    return state.ways or placements
+
+
+def _actions(
+    state: SantoriniState, after: SantoriniState, ways: Sequence[str]
+) -> Iterator[list[dict[str, Any]]]:
+    """There Artemis takes both steps at once, and Prometheus builds before he picks his worker."""
+    rivals, moved = state.board.other, after.board.own
+    forced = [
+        CELL_NAMES[cell] for bits in (rivals & ~moved, moved & ~rivals) for cell in cells_of(bits)
     ]
+    meta = {"type": "move_enemy_worker", "value": dict(zip(("from", "to"), forced, strict=False))}
+    for way in ways:
+        presses = PRESS.findall(way)
+        marks = "".join(mark or "." for mark, _, _ in presses)
+        if marks.startswith(".^"):
+            presses[:2] = presses[1::-1]
+        actions: list[dict[str, Any]] = []
+        for mark, cell, dome in presses:
+            kind = _KINDS[mark] if state.board.own else "place_worker"
+            step = {"dest": cell, "meta": meta if forced else None}
+            actions.append({"type": kind, "value": step if mark == ">" else cell})
+            actions += [{"type": "dome", "value": cell}] if dome else []
+        if ">>" not in marks:
+            yield actions
 
 
 def _lost(state: SantoriniState) -> SantoriniState:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from plyground.core.compiling import inlined, with_methods
 from plyground.core.intrinsics import count_bits, trailing_zeros
-from plyground.games.santorini.board import CELLS, DISTANCES, SantoriniBoard, winning_cells
+from plyground.games.santorini.board import CELLS, DISTANCES, Site
 from plyground.rules.units import Unit
 from plyground.rules.values import Meaning
 
@@ -25,8 +25,8 @@ class FiveRules(NamedTuple):
     distance_weight: float = 10.0
     heeds_threats: bool = True
 
-    def appraise(self, board: SantoriniBoard) -> float:
-        if self.heeds_threats and winning_cells(board, board.own):
+    def appraise(self, board: Site) -> float:
+        if self.heeds_threats and board.can_win():
             return CAN_WIN
         own, other = board.own, board.other
         worth = self.level_weight * (_levels(board, own) - _levels(board, other))
@@ -42,7 +42,7 @@ def _pair(workers: int) -> tuple[int, int]:
 
 
 @inlined
-def _levels(board: SantoriniBoard, workers: int) -> int:
+def _levels(board: Site, workers: int) -> int:
     lower = count_bits(workers & board.first) + count_bits(workers & board.second)
     return int(lower + count_bits(workers & board.third))
 

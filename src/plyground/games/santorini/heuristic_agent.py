@@ -10,9 +10,9 @@ from plyground.core.compiling import kernel
 from plyground.core.errors import SpecError
 from plyground.core.options import option
 from plyground.core.threads import StopFlag
-from plyground.games.santorini.board import SantoriniBoard
+from plyground.games.santorini.board import Site
 from plyground.games.santorini.five_rules import CAN_WIN, UNIT, FiveRules
-from plyground.games.santorini.game import SantoriniState
+from plyground.games.santorini.state import SantoriniState
 from plyground.rules.two_player import check_unfinished
 from plyground.rules.units import Unit
 
@@ -63,5 +63,5 @@ class _OnePly(Agent):
 
 
 @kernel
-def _appraisal(value: FiveRules, board: SantoriniBoard) -> float:
+def _appraisal(value: FiveRules, board: Site) -> float:
     return value.appraise(board)

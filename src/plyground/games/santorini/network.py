@@ -14,30 +14,30 @@ from plyground.games.santorini.board import (
     CELLS,
     DISTANCES,
     NEIGHBOURS,
-    SantoriniBoard,
+    Site,
     free_cells,
-    steps_from,
 )
 from plyground.rules.units import CHANCE_OF_WINNING
 from plyground.rules.values import STAGES, WORD_BITS, Level, Meaning, NetworkDesign, Pruning
 
-_HALF = WORD_BITS // 2
+HALF = WORD_BITS // 2
 _WITHIN_TWO = ((DISTANCES <= 2) << np.arange(CELLS)).sum(axis=1)
 
 
 @inlined
-def _outlook(board: SantoriniBoard, workers: int, foes: int) -> tuple[int, int, int]:
-    """The cells that one side can step to, and two bits for the plight of each of its workers.
+def _outlook(board: Site) -> tuple[int, int, int]:
+    """The cells that the mover can step to, and two bits for the plight of each of its workers.
 
     Each bit is one of 27. The first tells the worker's height, its steps up (0, 1, more) and how
     far the nearest foe is (1, 2, more). The second tells its height, its level steps (0, 1, more)
     and how many of the heights 2 and 3 are free beside it.
     """
+    workers, foes = board.own, board.other
     reach = climbing = standing = 0
     while workers:
         cell = trailing_zeros(workers)
         workers &= workers - 1
-        steps, beside = steps_from(board, cell), NEIGHBOURS[cell] & free_cells(board)
+        steps, beside = board.reach(cell), NEIGHBOURS[cell] & free_cells(board)
         on_first, on_second = board.first >> cell & 1, board.second >> cell & 1
         above = board.third if on_second else board.second if on_first else board.first
         level = board.second if on_second else board.first if on_first else -1
@@ -50,37 +50,44 @@ def _outlook(board: SantoriniBoard, workers: int, foes: int) -> tuple[int, int, 
     return reach, climbing, standing
 
 
+@inlined
+def board_planes(board: Site) -> tuple[int, ...]:
+    """Two sets to a word: the four levels; then, for both sides, the workers by their height,
+    the cells of level 1 and of level 2 or 3 within reach, and the workers' plights."""
+    workers = board.own | board.other << HALF
+    first, second = board.first | board.first << HALF, board.second | board.second << HALF
+    own, other = _outlook(board), _outlook(board.turned())
+    reach = own[0] | other[0] << HALF
+    return (
+        board.first | board.second << HALF,
+        board.third | board.domes << HALF,
+        workers & ~first,
+        workers & first & ~second,
+        workers & second,
+        reach & first & ~second,
+        reach & second,
+        own[1] | other[1] << HALF,
+        own[2] | other[2] << HALF,
+    )
+
+
+@inlined
+def blocks_built(board: Site) -> int:
+    lower, upper = board.first | board.second << HALF, board.third | board.domes << HALF
+    return int(count_bits(lower) + count_bits(upper))
+
+
 @with_methods
 class SantoriniInputs(NamedTuple):
-    """Two sets to a word: the four levels; then, for both sides, the workers by their height,
-    the cells of level 1 and of level 2 or 3 within a step, and the workers' plights."""
-
     words: int = 9
     cell_words: int = 7
     side: int = 5
 
-    def planes_of(self, board: SantoriniBoard) -> tuple[int, ...]:
-        workers = board.own | board.other << _HALF
-        first, second = board.first | board.first << _HALF, board.second | board.second << _HALF
-        own = _outlook(board, board.own, board.other)
-        other = _outlook(board, board.other, board.own)
-        reach = own[0] | other[0] << _HALF
-        return (
-            board.first | board.second << _HALF,
-            board.third | board.domes << _HALF,
-            workers & ~first,
-            workers & first & ~second,
-            workers & second,
-            reach & first & ~second,
-            reach & second,
-            own[1] | other[1] << _HALF,
-            own[2] | other[2] << _HALF,
-        )
+    def planes_of(self, board: Site) -> tuple[int, ...]:
+        return board_planes(board)
 
-    def stage_of(self, board: SantoriniBoard) -> int:
-        """By the blocks built."""
-        lower, upper = board.first | board.second << _HALF, board.third | board.domes << _HALF
-        return min(int(count_bits(lower) + count_bits(upper)) >> 3, STAGES - 1)
+    def stage_of(self, board: Site) -> int:
+        return min(blocks_built(board) >> 3, STAGES - 1)
 
 
 def _chance(score: float) -> tuple[float, str]:

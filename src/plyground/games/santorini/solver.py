@@ -5,7 +5,7 @@ import math
 from plyground.core.errors import Interrupted, SpecError
 from plyground.core.threads import StopFlag
 from plyground.games.santorini.five_rules import FiveRules
-from plyground.games.santorini.game import SantoriniState
+from plyground.games.santorini.state import SantoriniState
 from plyground.search.deepening import Deepening, Limits
 
 MAX_PROOF_NODES = 100_000_000

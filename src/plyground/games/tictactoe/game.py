@@ -113,7 +113,7 @@ class TicTacToe(BuiltinGame):
     most_moves: ClassVar = 9
     longest_game: ClassVar = 9
     move_pattern: ClassVar = r"[a-z]\d"
-    opening_moves: ClassVar = 1  # A second random move may already lose by force.
+    opening_moves = 1  # A second random move may already lose by force.
     player_names = ("X", "O")
     is_title: ClassVar = _is_title
 

@@ -45,7 +45,8 @@ class PlayedGame(NamedTuple):
 
     @property
     def is_set_up(self) -> bool:
-        return bool(self.start != self.start.game.start())
+        rules = self.start.game
+        return bool(rules.start_names_variant or self.start != rules.start())
 
     @property
     def winner(self) -> int | None:

@@ -84,7 +84,7 @@ export class Editor {
     if (!this.#brush) return this.#complain("This game's board cannot be painted. Change the text instead.");
     const { paint } = this.#brush;
     // A paste that is still being read may leave the board smaller.
-    this.#edit((draft) => draft.rows[row]?.[column] === undefined || paint(draft, row, column));
+    this.edit((draft) => draft.rows[row]?.[column] === undefined || paint(draft, row, column));
   }
 
   #pickBrush(place) {
@@ -93,12 +93,12 @@ export class Editor {
   }
 
   #chooseSide(side) {
-    this.#edit((draft) => (draft.side = side));
+    this.edit((draft) => (draft.side = side));
   }
 
   #clear() {
     this.text.value = "";
-    this.#edit(this.editing.clear);
+    this.edit(this.editing.clear);
   }
 
   #typed({ inputType }) {
@@ -144,7 +144,7 @@ export class Editor {
     this.#show();
   }
 
-  #edit(change) {
+  edit(change) {
     this.#inTurn(() => {
       if (!this.#textIsDrawn) {
         this.side.value = this.draft.side;

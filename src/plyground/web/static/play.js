@@ -2,7 +2,7 @@
 
 import { AnalysisCard } from "./analysis.js";
 import { get } from "./api.js";
-import { byId, enable, fill, number, onPress, setText } from "./dom.js";
+import { byId, enable, fill, number, onPress, setText, showError } from "./dom.js";
 import { Editor } from "./editor.js";
 import { Game } from "./game.js";
 import { GameCard } from "./game_card.js";
@@ -37,6 +37,8 @@ class GamePage {
       play: (step) => this.play(step),
       refuse: (why) => this.game.tell(why),
       paint: (row, column) => this.editor.paint(row, column),
+      edit: (change) => this.editor.edit(change),
+      newGame: (options) => this.newGame(options).catch(showError),
       redraw,
     });
     this.editor = new Editor(entry, module, {
@@ -49,6 +51,7 @@ class GamePage {
     this.cards = [Headline, MoveList, AnalysisCard, PlayersCard, GameCard, RecentGames].map((Card) => new Card(this));
     this.cards.push(this.review);
     fill(byId("board"), this.board.element);
+    fill(byId("variant"), this.board.card);
     fill(byId("editing"), this.editor.element);
     this.game.onChange = redraw;
     this.#wire();
@@ -97,7 +100,7 @@ class GamePage {
 
   async newGame(options) {
     const kept = this.game.view.length || this.game.view.side_lines;
-    const view = await startGame(this.entry, options);
+    const view = await startGame(this.entry, { ...this.board.variant, ...options });
     if (!this.closed) await this.openGame(view, { notice: kept ? "The last game is kept under Recent games." : "" });
   }
 

@@ -89,14 +89,18 @@ export class Grid {
 
   // Through some cells in turn. The first arrow is solid, and the later ones dotted.
   drawArrows(cells) {
-    const points = cells.map((cell) => this.place(cell));
-    fill(this.arrows, points.slice(1).map(([row, column], leg) => {
-      const [fromRow, fromColumn] = points[leg], length = Math.hypot(row - fromRow, column - fromColumn) - 0.22;
+    this.drawLegs(cells.slice(1).map((to, leg) => ({ from: cells[leg], to, later: leg > 0 })));
+  }
+
+  drawLegs(legs) {
+    fill(this.arrows, legs.map(({ from, to, later }) => {
+      const [fromRow, fromColumn] = this.place(from), [row, column] = this.place(to);
+      const length = Math.hypot(row - fromRow, column - fromColumn) - 0.22;
       const angle = (Math.atan2(row - fromRow, column - fromColumn) * 180) / Math.PI;
       return svg(
         "g",
-        { transform: `translate(${fromColumn + 0.5} ${fromRow + 0.5}) rotate(${angle}) translate(0 ${leg * 0.12})` },
-        svg("line", { class: leg ? "later" : null, x1: 0.26, x2: length - 0.12 }),
+        { transform: `translate(${fromColumn + 0.5} ${fromRow + 0.5}) rotate(${angle}) translate(0 ${later ? 0.12 : 0})` },
+        svg("line", { class: later ? "later" : null, x1: 0.26, x2: length - 0.12 }),
         svg("path", { d: `M${length} 0l-.2 -.12v.24z` }),
       );
     }));
