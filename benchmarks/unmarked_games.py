@@ -18,7 +18,7 @@ import numpy as np
 
 import plyground
 
-ROUNDS = 5
+ROUNDS = 15
 DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)
 
 

@@ -6,10 +6,12 @@ one would break when its module was gone.
 
 import functools
 import inspect
+import operator
 import sys
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from plyground.core.clock import plainly_late
@@ -26,11 +28,22 @@ def _draw(streams: Any, which: int) -> int:
     return int(bits ^ bits >> 31)
 
 
+def _take_best(moves: list[int], ranks: list[float], first: int, count: int) -> int:
+    best = ranks.index(max(ranks[first:count]), first)
+    if best != first:
+        moves[best], moves[first] = moves[first], moves[best]
+        ranks[best], ranks[first] = ranks[first], ranks[best]
+    return moves[first]
+
+
 # What kernels do with machine words, done with Python's integers.
 _PLAIN_TWINS = {
     "is_set": lambda flag: flag.item(0) != 0,
     "is_late": plainly_late,
     "prefetch": lambda array, place: None,
+    "read_entry": np.ndarray.item,
+    "write_entry": operator.setitem,
+    "take_best": _take_best,
     "draw": _draw,
     "fraction": lambda bits: (bits & 0xFFFF_FFFF) * 2.0**-32,
     "below": lambda bits, count: (bits >> 32) * int(count) >> 32,
@@ -61,7 +74,7 @@ def plain(module: ModuleType) -> Any:
     names = vars(module) | _PLAIN_TWINS
     for name, value in vars(module).items():
         function = getattr(value, "py_func", value)
-        if not inspect.isfunction(function):
+        if not inspect.isfunction(function) or name in _PLAIN_TWINS:
             continue
         if function.__module__ == module.__name__:
             names[name] = FunctionType(function.__code__, names, name, function.__defaults__)

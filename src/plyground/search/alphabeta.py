@@ -26,6 +26,7 @@ NODES, NODE_LIMIT, GUESSES, ABORTED, AGE, HORIZON, GAME = range(7)
 _TO_THE_END = MAX_DEPTH + 1  # The depth of an entry that rests on no guess.
 EXACT, AT_LEAST, AT_MOST = range(3)
 _LOOK_AHEAD_DEPTH = 4  # From here, it pays to order moves by the value of each child.
+_Entry = tuple[int, float, int, int, int, int]
 _ENTRY = np.dtype(
     [
         ("key", np.int64),
@@ -105,29 +106,34 @@ def _negamax(
         return 0.0
 
     place, key = look_up(search, board)
-    entry = search.table[place]
-    first = NO_MOVE
-    if entry["key"] == key:
-        first, score = int(entry["move"]), shifted(entry["score"], -ply)
-        if entry["depth"] >= depth and decides(entry["bound"], score, alpha, beta):
-            counts[GUESSES] += entry["depth"] != _TO_THE_END
-            return score
+    known, score, first, _, known_depth, bound = read_entry(search.table, place)
+    if known != key:
+        first = NO_MOVE
+    elif known_depth >= depth and decides(bound, score := shifted(score, -ply), alpha, beta):
+        counts[GUESSES] += known_depth != _TO_THE_END
+        return score
 
     moves, ranks = search.moves[ply], search.ranks[ply]
     count = board.fill_moves(moves)
     if count == 0:
         return final_score(board, ply)
     for number in range(count):
-        move = moves[number]
-        ranks[number] = UNBOUNDED if move == first else _rank(value, board, move, depth)
+        if (move := moves[number]) == first:
+            ranks[number] = UNBOUNDED
+        elif depth < _LOOK_AHEAD_DEPTH:
+            ranks[number] = board.promise(move)
+        else:
+            ranks[number] = _rank(value, board, move)
 
     best, best_move, floor, guesses = -UNBOUNDED, NO_MOVE, alpha, counts[GUESSES]
+    side = board.mover()
     for number in range(count):
         move = take_best(moves, ranks, number, count)
         child = board.after(move)
-        same = child.mover() == board.mover()
-        low, high = (alpha, beta) if same else (-beta, -alpha)
-        score = _negamax(search, value, child, depth - 1, ply + 1, low, high) * (1 if same else -1)
+        if child.mover() == side:
+            score = _negamax(search, value, child, depth - 1, ply + 1, alpha, beta)
+        else:
+            score = -_negamax(search, value, child, depth - 1, ply + 1, -beta, -alpha)
         if counts[ABORTED]:
             return 0.0
         if score > best:
@@ -163,10 +169,23 @@ def remember(
     bound: int,
 ) -> None:
     """`depths` are the one that was searched, and the one to which the score holds."""
-    entry, age = search.table[place], search.counts[AGE] & 0xFFFF
-    if entry["age"] != age or entry["key"] == key or entry["depth"] <= depths[0]:
-        entry["key"], entry["age"], entry["move"] = key, age, move
-        entry["score"], entry["depth"], entry["bound"] = score, depths[1], bound
+    known, _, _, known_age, known_depth, _ = read_entry(search.table, place)
+    age = search.counts[AGE] & 0xFFFF
+    if known_age != age or known == key or known_depth <= depths[0]:
+        write_entry(search.table, place, (key, score, move, age, depths[1], bound))
+
+
+@inlined
+def read_entry(table: NDArray[Any], place: int) -> _Entry:
+    entry = table[place]
+    return entry["key"], entry["score"], entry["move"], entry["age"], entry["depth"], entry["bound"]
+
+
+@inlined
+def write_entry(table: NDArray[Any], place: int, fields: _Entry) -> None:
+    entry = table[place]
+    entry["key"], entry["score"], entry["move"] = fields[:3]
+    entry["age"], entry["depth"], entry["bound"] = fields[3:]
 
 
 @inlined
@@ -199,9 +218,7 @@ def shifted(score: float, plies: int) -> float:
 
 
 @inlined
-def _rank(value: BoardValue, board: Board, move: int, depth: int) -> float:
-    if depth < _LOOK_AHEAD_DEPTH:
-        return float(board.promise(move))
+def _rank(value: BoardValue, board: Board, move: int) -> float:
     child = board.after(move)
     if child.is_over():
         return WIN if child.result() * board.mover() > 0 else -WIN

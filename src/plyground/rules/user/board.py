@@ -16,6 +16,7 @@ from plyground.core.errors import GameError, describe_exception, excerpt, some_o
 from plyground.rules.board import MAX_LEGAL_MOVES, MAX_OUTCOMES
 from plyground.rules.game import RESIGN, STEP_SEPARATOR
 from plyground.rules.plain_board import OBSERVATION, PythonBoard
+from plyground.rules.user.imprints import differ
 from plyground.rules.user.members import MEANINGS
 from plyground.rules.user.text import fields_of, move_text, object_text
 
@@ -59,8 +60,10 @@ class UserBoard(PythonBoard):
         return self._text
 
     def digest(self) -> int:
-        exact = self.game.members.imprints.tell_apart
-        held = self._imprinted() if exact else self.text().encode(errors="surrogatepass")
+        if (imprints := self.game.members.imprints).tell_apart:
+            held = self._imprint = self._imprint or imprints.of(self.position)
+        else:
+            held = self.text().encode(errors="surrogatepass")
         return int.from_bytes(hashlib.blake2b(held, digest_size=8).digest(), "little") >> 1
 
     def mover(self) -> int:
@@ -262,13 +265,14 @@ class UserBoard(PythonBoard):
 
     def _step(self, place: int, guarded: bool) -> "UserBoard":
         step, position, game = (self._moves or self.steps())[place], self.position, self.game
-        if guarded and self._imprint is None:
-            self._imprint = game.members.imprints.of(position)
+        before, imprint = None, game.members.imprints.of
+        if guarded:
+            before = self._imprint = self._imprint or imprint(position)
         try:
             after = position.resolve(step) if self._awaits else position.play(step)
         except _FAULTS as error:
             raise self._raised(self._call(step), error) from error
-        if guarded and game.members.imprints.changed(position, self._imprint):
+        if before and (now := imprint(position)) != before and differ(now, before):
             raise GameError(
                 f"{game.kind.__name__}.{self._call(step)} changed the position that it was called "
                 f"on, to {excerpt(object_text(position), 200)}. Leave it as it is, and return a "

@@ -42,7 +42,7 @@ class Imprints:
                 pass
         return marshal.dumps(object_text(position), _WITHOUT_REFERENCES)
 
-    def changed(self, position: Any, before: bytes | None) -> bool:
-        """A dict in another order gives other bytes, and is the same."""
-        now = self.of(position)
-        return before is not None and now != before and marshal.loads(now) != marshal.loads(before)
+
+def differ(one: bytes, other: bytes) -> bool:
+    """Of two imprints. A dict in another order gives other bytes, and is the same."""
+    return bool(marshal.loads(one) != marshal.loads(other))
