@@ -31,6 +31,7 @@ export class Editor {
     this.score = html("input", { inputmode: "numeric", size: 9 });
     this.scoring = html("label", {}, "Score so far", this.score);
     this.text = html("textarea", { rows: 3, spellcheck: "false", autocapitalize: "off", oninput: (event) => this.#typed(event) });
+    this.variant = html("div", {}); // For a board's own card of what the rules are.
     this.title = html("h2", {});
     this.remark = html("p", { class: "quiet" });
     this.problem = html("p", { class: "problem", role: "alert", hidden: "" });
@@ -41,6 +42,7 @@ export class Editor {
       this.title,
       paints && html("div", { id: "palette", class: "row", role: "group", "aria-label": "What a cell becomes" }, this.palette),
       editing.side && html("label", {}, "To move", this.side),
+      this.variant,
       this.scoring,
       this.remark,
       html("label", { class: "block" }, `${paints ? "Or paste" : "Type or paste"} ${editing.pasting}`, this.text),

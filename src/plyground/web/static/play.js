@@ -51,7 +51,7 @@ class GamePage {
     this.cards = [Headline, MoveList, AnalysisCard, PlayersCard, GameCard, RecentGames].map((Card) => new Card(this));
     this.cards.push(this.review);
     fill(byId("board"), this.board.element);
-    fill(byId("variant"), this.board.card);
+    fill(byId("variant"));
     fill(byId("editing"), this.editor.element);
     this.game.onChange = redraw;
     this.#wire();
@@ -117,6 +117,8 @@ class GamePage {
     const { view, hint, acceptsMoves, settings } = this.game, { draft } = this.editor;
     byId("editing").hidden = !draft;
     for (const id of ["study", "setup", "controls"]) byId(id).hidden = Boolean(draft);
+    const home = draft ? this.editor.variant : byId("variant"), { card } = this.board;
+    if (card && card.parentNode !== home) home.append(card);
     const marks = { hint: hint ?? this.review.hintHere(), active: acceptsMoves, editing: false };
     this.board.show(draft ?? view, draft ? { hint: null, active: false, editing: true } : marks);
     this.#drawControls();
