@@ -299,3 +299,9 @@ def test_convert_loses_nothing(saved, tmp_path):
     with pytest.raises(FileError, match="would not read back"):
         convert("tictactoe", saved('[FEN "x../.../..."]\n1. b2'), tmp_path / "b.txt")
     assert not (tmp_path / "b.txt").exists()
+
+
+def test_a_table_s_row_of_totals_is_no_game(tmp_path):
+    (file := tmp_path / "games.csv").write_text("id,winner,moves\n1,1,f5d6c3\nTotal,1,\n")
+    found = plyground.review("othello", file, "none")
+    assert (len(found.games), found.faults) == (1, [(2, "Game 2: Its row has no moves.")])

@@ -154,6 +154,13 @@ def test_a_file_of_one_pairing_reads_back(ending, tmp_path):
     assert all(each.over for each in plyground.review(reader, out, "none").games)
 
 
+def test_a_line_that_names_the_gods_is_no_title(tmp_path):
+    (file := tmp_path / "game.txt").write_text("Hermes, Pan\nPB3 PE1, PC3 PA5\nB3>B4^A4 *\n")
+    assert plyground.review("santorini:gods=any", file, "none").games[0].moves[0] == "hermes"
+    with pytest.raises(plyground.FileError, match="santorini:gods=any"):
+        plyground.review("santorini", file, "none")
+
+
 def test_endless_threats_do_not_hold_up_a_search():
     match = plyground.match("santorini:gods=apollo+minotaur", "best:depth=1", "random", games=40)
     assert match.pairs[0].wins > 30

@@ -40,7 +40,7 @@ _STEPS = rf"{_CELL}(?:\^{_CELL})?(?:\s*[<>]?>\s*{_CELL}){{1,25}}(?:\(>{_CELL}\)|
 _MOVING = rf"{_STEPS}(?:\s*\+\s*{_STEPS})?|{_PAIR}>{_PAIR}"
 _BUILDS = rf"\^{{1,2}}\s*{_CELL}(?:X|\^{_CELL})?"
 _is_title = reading.title_test(
-    rf"\bp?[a-e][1-5]\b|mortal|\d{{5}}|^[\W\d]*(?:{'|'.join(POWERS)})\W*$", ""
+    rf"\bp?[a-e][1-5]\b|mortal|\d{{5}}|^(?:[\W\d]*(?:{'|'.join(POWERS)}))+\W*$", ""
 )
 
 

@@ -82,6 +82,8 @@ def _game_in(rules: SequentialGame, table: _Table, row: Sequence[str]) -> Writte
     if len(row) <= column or any(row[width:]):
         fault = f"Its row has {len(row)} fields, and the heading has {width}."
         return WrittenGame([], fault=fault)
+    if not (row[column] or field(_START)):  # Such as a row of totals.
+        return WrittenGame([], fault="Its row has no moves.")
     game = written_on(rules, row[column].splitlines() or [""])
     return game._replace(start=field(_START), players=named(field(_FIRST), field(_SECOND)))
 
