@@ -36,6 +36,8 @@ from plyground.core.threads import POLL_SECONDS, StopFlag
 
 CONNECT_SECONDS, WORKER_SECONDS = 10, 60
 _ROLL_CALL_SECONDS = 1.0
+# Unpacking imports. Two threads that import a package and its module may see either half made.
+_UNPACKING = threading.Lock()
 _LOGGER = logging.getLogger(__name__)
 MAX_BYTES = 2**30
 _STOP, _VERSION = "stop", importlib.metadata.version("plyground")
@@ -255,7 +257,8 @@ def _work(name: str, message: bytes) -> Any:
 
     with Snapshot(visit.copies).applied():
         try:
-            function, arguments, named = Unpacker(io.BytesIO(message)).load()
+            with _UNPACKING:
+                function, arguments, named = Unpacker(io.BytesIO(message)).load()
         except (ImportError, AttributeError) as error:
             raise ClusterError(
                 f"A worker cannot load an agent or its game: {describe_exception(error)}. "

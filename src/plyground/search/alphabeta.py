@@ -106,19 +106,21 @@ def _negamax(
         return 0.0
 
     place, key = look_up(search, board)
-    known, score, first, _, known_depth, bound = read_entry(search.table, place)
-    if known != key:
-        first = NO_MOVE
-    elif known_depth >= depth and decides(bound, score := shifted(score, -ply), alpha, beta):
-        counts[GUESSES] += known_depth != _TO_THE_END
-        return score
+    known, known_score, known_move, _, known_depth, bound = read_entry(search.table, place)
+    first = NO_MOVE
+    if known == key:
+        first, score = int(known_move), shifted(known_score, -ply)
+        if known_depth >= depth and decides(bound, score, alpha, beta):
+            counts[GUESSES] += known_depth != _TO_THE_END
+            return score
 
     moves, ranks = search.moves[ply], search.ranks[ply]
     count = board.fill_moves(moves)
     if count == 0:
         return final_score(board, ply)
     for number in range(count):
-        if (move := moves[number]) == first:
+        move = moves[number]
+        if move == first:
             ranks[number] = UNBOUNDED
         elif depth < _LOOK_AHEAD_DEPTH:
             ranks[number] = board.promise(move)

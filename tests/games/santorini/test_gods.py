@@ -100,7 +100,7 @@ def test_turns_as_people_and_other_programs_write_them(god, typed, move):
     ("state", "typed", "why"),
     [
         (("minotaur",), "B3>C3(>D4)^C4", "pushes no worker to D4"),
-        (("atlas",), "B3 B4", "the turns that begin so are B3>B4^A5"),
+        (("atlas",), "B3 B4", "the turns that begin so are B3>B4^B5"),
         (("demeter",), "B3>B4^A4^A4", "no turn goes on from B3 B4 A4 to A4"),
         (("pan",), "C3>C4^C5", "you have no worker on C3"),
         (("pan", "athena[^]", "0" * 6 + "1" + "0" * 18), "B3>B4^A4", "Athena has climbed"),
