@@ -33,7 +33,9 @@ from plyground.rules.two_player import BuiltinGame
 ANY = "any"
 _MORTALS = ("mortal", "mortal")
 _EMPTY = SantoriniBoard(0, 0, 0, 0, 0, 0, 1, 0)
-_TRANSCRIPT = re.compile(rf"P[a-z]\d|>|^(?:[^\w/]|\d)*(?:{'|'.join(POWERS)})(?![^/]*/)", re.IGNORECASE)
+_TRANSCRIPT = re.compile(
+    rf"P[a-z]\d|>|^(?:[^\w/]|\d)*(?:{'|'.join(POWERS)})(?![^/]*/)", re.IGNORECASE
+)
 _CELL = r"[a-z]\d"
 _PAIR = rf"\(\s*{_CELL}\s*,\s*{_CELL}\s*\)"
 _STEPS = rf"{_CELL}(?:\^{_CELL})?(?:\s*[<>]?>\s*{_CELL}){{1,25}}(?:\(>{_CELL}\)|!)?"
