@@ -48,6 +48,7 @@ _LOGS = np.log(np.maximum(np.arange(512), 1))
 _RANKING_DEPTH = 2  # From here, moves are tried in the order of their values.
 _STANDING_DEPTH = 6  # Up to here, a position that is far too good is not searched.
 _THREAT_BONUS = 1.2  # In the order of moves, since the value is not taught such positions.
+_MOST_OVERSHOOT = 100  # Of a budget, by its last depth. Nothing is pruned in a lost game.
 _ROOT_REDUCTION, _LONGEST_LAG = 0.7, 4.0
 
 
@@ -96,17 +97,21 @@ def choose_move(search: Search, guide: Guide, nodes: int, board: TacticalBoard) 
     moves, scores, counts = search.moves[0], search.ranks[0], search.counts
     count = board.fill_moves(moves)
     counts[AGE] += 1
-    counts[NODES], counts[NODE_LIMIT], counts[ABORTED] = 0, 2**62, 0
-    for depth in range(1, MAX_DEPTH):
+    counts[NODES], counts[NODE_LIMIT], counts[ABORTED] = 0, _MOST_OVERSHOOT * max(nodes, 100), 0
+    best = 0.0
+    for depth in range(1, MAX_DEPTH):  # The first is never cut short.
         search_root(search, guide, board, count, depth, float(np.float64(0)))
+        if counts[ABORTED]:
+            break
         for number in range(1, count):
             while number and scores[number] > scores[number - 1]:
                 moves[number], moves[number - 1] = moves[number - 1], moves[number]
                 scores[number], scores[number - 1] = scores[number - 1], scores[number]
                 number -= 1
-        if counts[ABORTED] or counts[NODES] >= nodes or abs(scores[0]) >= PROVEN:
+        best = float(scores[0])
+        if counts[NODES] >= nodes or abs(best) >= PROVEN:
             break
-    return float(scores[0])
+    return best
 
 
 @kernel
