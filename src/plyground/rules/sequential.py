@@ -126,6 +126,10 @@ class SequentialGame(Game):
     @abstractmethod
     def start(self) -> Any: ...
 
+    def start_before(self, moves: Sequence[str]) -> Any:
+        """The first position of a transcript, whose moves may tell which variant it is of."""
+        return self.start()
+
     @abstractmethod
     def read(self, lines: Sequence[str]) -> Any:
         """One position, from lines that are no title or comment. Raises `PositionError`."""
@@ -166,7 +170,7 @@ class SequentialGame(Game):
 
     def follow(self, moves: Sequence[str], first: SequentialState | None = None) -> Any:
         """The state that moves lead to from `first`, or the start. Raises `PositionError`."""
-        state = self.start() if first is None else first
+        state = self.start_before(moves) if first is None else first
         for number, move in enumerate(moves, 1):
             try:
                 state = self.play_written(state, move)

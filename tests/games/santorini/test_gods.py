@@ -141,8 +141,12 @@ def test_best_plays_every_god(mixed_match):
 def test_games_with_gods_are_converted_and_reviewed(mixed_match, tmp_path):
     plyground.convert("santorini", mixed_match[1], tmp_path / "games.pgn")
     records = plyground.load_records(mixed_match[1])
-    read = plyground.review("santorini", tmp_path / "games.pgn", "best:depth=1").games
+    read = plyground.review("santorini", tmp_path / "games.pgn", "none").games
     assert [list(game.moves) for game in read] == [list(each.move_list) for each in records]
+    (judged,) = plyground.review(
+        "santorini", tmp_path / "games.pgn", "best:depth=1", number=3
+    ).games
+    assert len(judged.values) >= len(judged.moves) > 4
 
 
 @pytest.mark.parametrize("ending", ["pgn", "txt"])
@@ -156,9 +160,8 @@ def test_a_file_of_one_pairing_reads_back(ending, tmp_path):
 
 def test_a_line_that_names_the_gods_is_no_title(tmp_path):
     (file := tmp_path / "game.txt").write_text("Hermes, Pan\nPB3 PE1, PC3 PA5\nB3>B4^A4 *\n")
-    assert plyground.review("santorini:gods=any", file, "none").games[0].moves[0] == "hermes"
-    with pytest.raises(plyground.FileError, match="santorini:gods=any"):
-        plyground.review("santorini", file, "none")
+    (game,) = plyground.review("santorini", file, "none").games
+    assert game.moves == ["hermes", "pan", "PB3 PE1", "PA5 PC3", "B3>B4^A4"]
 
 
 def test_endless_threats_do_not_hold_up_a_search():

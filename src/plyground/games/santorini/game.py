@@ -95,6 +95,10 @@ class Santorini(BuiltinGame):
     def start(self) -> SantoriniState:
         return SantoriniState(self, _EMPTY)
 
+    def start_before(self, moves: Sequence[str]) -> SantoriniState:
+        names_gods = not self.gods and moves and moves[0].lower() in POWERS
+        return (variant([ANY]) if names_gods else self).start()
+
     def move_name(self, move: int) -> str:
         return _move_name(move)
 
@@ -103,9 +107,7 @@ class Santorini(BuiltinGame):
 
     def read(self, lines: Sequence[str]) -> Any:
         if _TRANSCRIPT.search(lines[0]):
-            moves = self.split_moves(lines)
-            chosen = not self.gods and moves and moves[0].lower() in POWERS
-            return (variant([ANY]) if chosen else self).follow(moves)
+            return self.follow(self.split_moves(lines))
         board, sides = read_position(lines)
         state = self._state(board, sides)
         if not (winners := [player for player, side in enumerate(sides, 1) if side.won]):

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyground.games.santorini.board import CELL_NAMES, CELLS, cells_of
-from plyground.games.santorini.gods.powers import POWERS
 from plyground.rules import reading
 from plyground.rules.two_player import BuiltinState, piece_planes
 
@@ -95,8 +94,6 @@ class SantoriniState(BuiltinState):
 
     def objection(self, move: str) -> str:
         names = _typed_cells(move)
-        if move.strip().lower() in POWERS:
-            return "gods are named by a move only at the start of santorini:gods=any"
         if not self.board.own:
             taken = [name for name in names if name in self._worker_names[0]]
             if taken and len(names) == 2:

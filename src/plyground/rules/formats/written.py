@@ -117,7 +117,8 @@ def checked(rules: SequentialGame, number: int, game: WrittenGame) -> PlayedGame
     if game.fault:
         raise FileError(f"Game {number}: {game.fault}")
     try:
-        state = start = rules.start() if game.start is None else rules.parse(game.start)
+        given = game.start
+        state = start = rules.start_before(game.moves) if given is None else rules.parse(given)
     except PositionError as error:
         raise FileError(f"Game {number}: {error}") from None
     if start == rules.start():  # Which knows that no move came before, as outside engines ask.
