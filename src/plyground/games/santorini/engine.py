@@ -175,8 +175,9 @@ def _next_moves(state: SantoriniState) -> dict[str, Any]:
 
 
 def _ways(state: SantoriniState) -> Mapping[str, Sequence[str]]:
-    placements = {move: [move, " ".join(move.split()[::-1])] for move in state.legal_moves}
-    return state.ways or placements
+    if state.board.own:
+        return state.ways
+    return {move: [move, " ".join(move.split()[::-1])] for move in state.legal_moves}
 
 
 def _actions(

@@ -136,7 +136,7 @@ export class Board extends Grid {
 
   #chooseGod(side, god) {
     const gods = godsOf(this.view);
-    if (this.editing) this.host.edit((draft) => (draft.gods = (draft.gods ?? markedGods(draft)).with(side, god)));
+    if (this.editing) this.host.edit((draft) => (draft.gods = markedGods(draft).with(side, god)));
     else if (gods[side] === UNCHOSEN && this.view.to_move === side + 1) this.host.play(god);
     else this.host.newGame({ powers: gods.with(side, god).map((each) => (each === UNCHOSEN ? MORTAL : each)) });
   }
@@ -174,7 +174,7 @@ function hasWon(draft, player) {
 }
 
 function sideText(draft, player) {
-  const workers = workersOf(draft, player).join(","), god = (draft.gods ?? markedGods(draft))[player - 1];
+  const workers = workersOf(draft, player).join(","), god = markedGods(draft)[player - 1];
   return `${hasWon(draft, player) ? "#" : ""}${god}${workers && ":"}${workers}`;
 }
 

@@ -5,12 +5,12 @@ import { html, setText } from "../dom.js";
 export const MORTAL = "mortal", UNCHOSEN = "?";
 const titled = (god) => god[0].toUpperCase() + god.slice(1);
 
-// As a position writes them, with Athena's mark.
-export function markedGods({ position }) {
-  return position.split("/").slice(2).map((side) => side.match(/[a-z?]+(\[\^\])?/)?.[0] ?? MORTAL);
+// As a position writes them, with Athena's mark. An editor's draft may have `gods` of its own.
+export function markedGods({ gods, position }) {
+  return gods ?? position.split("/").slice(2).map((side) => side.match(/[a-z?]+(\[\^\])?/)?.[0] ?? MORTAL);
 }
 
-export const godsOf = (view) => (view.gods ?? markedGods(view)).map((god) => god.replace("[^]", ""));
+export const godsOf = (view) => markedGods(view).map((god) => god.replace("[^]", ""));
 
 export class GodsPanel {
   // `choose` is given a side, from 0, and its new god.
@@ -26,7 +26,7 @@ export class GodsPanel {
   }
 
   show(view, editing) {
-    const gods = godsOf(view), marked = view.gods ?? markedGods(view);
+    const gods = godsOf(view), marked = markedGods(view);
     this.sides.forEach(({ select, power }, side) => {
       if (select.dataset.shown !== gods[side]) select.value = select.dataset.shown = gods[side];
       select.title = editing || gods[side] === UNCHOSEN ? "" : "Another god starts a new game. This one is kept";
