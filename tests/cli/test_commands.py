@@ -16,7 +16,7 @@ def test_list():
     listed = data("list", "2048")
     assert {agent["name"] for agent in listed["agents"]} >= {"best", "ntuple", "chain", "random"}
     methods = [method["name"] for method in listed["methods"]]
-    assert methods == ["best", "td", "refine", "evolve", "forest"]
+    assert methods == ["best", "td", "patterns", "refine", "evolve", "forest"]
     assert all(
         entry["summary"] and "options" in entry for entry in listed["agents"] + listed["methods"]
     )

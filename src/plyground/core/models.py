@@ -17,7 +17,7 @@ from plyground.core.errors import FileError, excerpt
 from plyground.core.files import header, read_header, replaced, reporting
 from plyground.core.snapshot import located
 
-FORMAT_VERSIONS = {"model": 1, "checkpoint": 1, "solution": 1, "endgame": 1}
+FORMAT_VERSIONS = {"model": 1, "checkpoint": 1, "solution": 1}
 _KEY = "plyground"
 Arrays = dict[str, NDArray[Any]]
 

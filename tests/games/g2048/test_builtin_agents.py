@@ -9,6 +9,7 @@ from plyground.core import shipping
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.ntuple import network_file
 from plyground.games.g2048.rules import episodes
+from plyground.games.g2048.rules.boards import Size
 
 CLASSICS = ["chain", "snake:depth=2", "minimax:depth=2", "montecarlo:playouts=3"]
 HUGE_BOARDS = [
@@ -100,9 +101,12 @@ def test_best_is_strong_on_4x4():
     assert plyground.evaluate("2048", "best", games=2, max_moves=3000).results[0].capped == 2
 
 
-@pytest.mark.parametrize(("size", "times_greedy"), [("2x3", 1.5), ("3x3", 5), ("3x4", 10)])
-def test_best_plays_well_without_a_network(size, times_greedy):
-    best, greedy = plyground.evaluate(f"2048:size={size}", "best", "greedy", games=20).results
+@pytest.mark.parametrize(
+    ("size", "times_greedy"), [("2x3", 3), ("2x4", 4), ("3x3", 14), ("4x3", 25)]
+)
+def test_best_plays_well_on_other_sizes(size, times_greedy):
+    agents = "best:depth=2", "greedy"
+    best, greedy = plyground.evaluate(f"2048:size={size}", *agents, games=20).results
     assert best.mean_score > times_greedy * greedy.mean_score
 
 
@@ -113,15 +117,15 @@ def test_best_answers_on_the_largest_board():
 def test_an_agent_refuses_a_board_of_another_size():
     with pytest.raises(SpecError, match="built for 4x4, not 2x2"):
         load_agent("2048", "best").analyse(load_state("2048", "2 0/0 0"))
-    with pytest.raises(SpecError, match="shipped network plays 4x4, not 5x5"):
-        load_agent("2048:size=5", "ntuple")
+    with pytest.raises(SpecError, match="shipped networks play 3x3, 3x4, 4x4, 5x5, not 6x6"):
+        load_agent("2048:size=6", "ntuple")
 
 
 def test_a_damaged_copy_of_the_shipped_network_is_unpacked_again(tmp_path, monkeypatch):
-    expected = network_file.shipped_network()
+    expected = network_file.shipped_network(size := Size(3, 3))
     monkeypatch.setenv("PLYGROUND_CACHE", str(tmp_path))
-    folder = shipping.unpacked_place(network_file.SHIPPED)
+    folder = shipping.unpacked_place(network_file.SHIPPED[size])
     folder.mkdir(parents=True)
     (folder / "weights.npy").write_bytes(b"\x93NUMPY cut short")
-    rebuilt = network_file.shipped_network.__wrapped__()
+    rebuilt = network_file.shipped_network.__wrapped__(size)
     assert (rebuilt.weights == expected.weights).all()

@@ -14,7 +14,8 @@ A cell holds a *rank*: 0 when empty, k for the tile 2**k. Cells are numbered row
 top left.
 """
 
-from plyground.games.g2048.best.agent import Best, BestWithWholeTables
+from plyground.games.g2048.best.agent import Best, BestWithMoreSearch
+from plyground.games.g2048.best.self_play import Patterns2048
 from plyground.games.g2048.classics.baselines import Greedy2048, Random
 from plyground.games.g2048.classics.chain.agent import Chain
 from plyground.games.g2048.classics.evolve.agent import Evolved
@@ -50,7 +51,7 @@ GAME.declaration = Declaration(
     read_outcome=State2048.read_outcome,
     agents={
         "best": Best,
-        "record": BestWithWholeTables,
+        "record": BestWithMoreSearch,
         "ntuple": NTuple,
         "expectimax": Expectimax2048,
         "minimax": Minimax2048,
@@ -65,6 +66,7 @@ GAME.declaration = Declaration(
     },
     methods={
         "td": MethodOffer(TemporalDifference, "ntuple"),
+        "patterns": MethodOffer(Patterns2048, "best"),
         "refine": MethodOffer(Refinement, "ntuple"),
         "evolve": MethodOffer(Evolve, "evolved"),
         "forest": MethodOffer(FitForest, "forest"),

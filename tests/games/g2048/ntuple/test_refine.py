@@ -4,14 +4,7 @@ import numpy as np
 import pytest
 
 from plyground import SpecError, evaluate, train
-from plyground.games.g2048.endgames.pruned_tables import shipped_tables
-from plyground.games.g2048.ntuple import refine
 from plyground.games.g2048.ntuple.network_file import load_network
-
-
-@pytest.fixture(autouse=True)
-def small_tables(monkeypatch):
-    monkeypatch.setattr(refine, "whole_tables", lambda *_: shipped_tables())
 
 
 def test_refining_goes_on_from_a_network_and_resumes_at_a_lower_rate(small_models, tmp_path):

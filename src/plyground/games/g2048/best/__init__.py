@@ -1,1 +1,1 @@
-"""The recommended players: a network's search joined to the endgame tables."""
+"""The recommended players, and the pattern network that they play 4x4 by."""

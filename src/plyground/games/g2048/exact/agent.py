@@ -1,4 +1,4 @@
-"""The agent `perfect`, and the exact worth of a position, on boards of up to 3x3."""
+"""The agent `perfect`, and the exact worth of a position, on boards of up to nine cells."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -21,12 +21,12 @@ from plyground.rules.units import POINTS_TO_COME
 
 @dataclass(frozen=True)
 class Perfect(BuiltinRecipe):
-    """The highest expected score there is, from an exact solution. Boards of up to 3x3."""
+    """The highest expected score there is, from an exact solution. Boards of up to nine cells."""
 
     READY: ClassVar = False
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
-        return _Perfect2048Agent(game, stop)
+        return Perfect2048Agent(game, stop)
 
 
 def solve_state(state: State2048, stop: StopFlag) -> tuple[float, str | None]:
@@ -34,13 +34,16 @@ def solve_state(state: State2048, stop: StopFlag) -> tuple[float, str | None]:
     if state.awaits_chance:
         table = solution(state.game, stop)
         return sum(share * look_up(table, board) for board, share in first_boards(state.game)), None
-    moves = _Perfect2048Agent(state.game, stop).analyse(state)
+    moves = Perfect2048Agent(state.game, stop).analyse(state)
     return (moves[0].value or 0.0, moves[0].move) if moves else (0.0, None)
 
 
-class _Perfect2048Agent(KernelAgent):
-    def __init__(self, game: Game2048, stop: StopFlag) -> None:
-        policy = one_move.one_move(solved(game.shape, solution(game, stop), empty_table()))
+class Perfect2048Agent(KernelAgent):
+    """If it `heeds_target`, it puts off making that tile while there are points to gain."""
+
+    def __init__(self, game: Game2048, stop: StopFlag, heeds_target: bool = True) -> None:
+        self._solved = game if heeds_target else replace(game, target=None)
+        policy = one_move.one_move(solved(game.shape, solution(self._solved, stop), empty_table()))
         unit = replace(POINTS_TO_COME, name="points that perfect play still expects")
         super().__init__(game, policy, one_move.SLOTS, stop, unit)
 
@@ -66,5 +69,5 @@ class _Perfect2048Agent(KernelAgent):
         ]
         unusual = [after for after in afterstates if look_up(value.usual, after) < 0]
         if any(look_up(value.extra, after) < 0 for after in unusual):
-            extra = solve_from(self.game, unusual, value.usual, self.stop)
+            extra = solve_from(self._solved, unusual, value.usual, self.stop)
             self.policy = self.policy._replace(value=value._replace(extra=extra))

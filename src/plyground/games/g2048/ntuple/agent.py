@@ -7,12 +7,11 @@ from plyground.agents.builtin import TIME_LIMITS, BuiltinRecipe
 from plyground.core.errors import SpecError
 from plyground.core.models import model_identity, model_path
 from plyground.core.options import option
-from plyground.core.shipping import shipped_identity
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.ntuple import network_file
 from plyground.games.g2048.ntuple.network import Network
-from plyground.games.g2048.rules.boards import MAX_TILE
-from plyground.games.g2048.rules.game import DEFAULT_SIZE, Game2048
+from plyground.games.g2048.rules.boards import MAX_TILE, Size
+from plyground.games.g2048.rules.game import Game2048
 from plyground.games.g2048.search.agent import DEPTH_LIMITS, SearchingAgent
 from plyground.games.g2048.search.effort import Effort, depth_limit
 from plyground.games.g2048.search.expectimax import expectimax
@@ -25,9 +24,9 @@ _DEFAULT_DEPTH = 2
 
 @dataclass(frozen=True)
 class NTuple(BuiltinRecipe):
-    """Expectimax over an n-tuple network: the shipped one, or one trained by td."""
+    """Expectimax over an n-tuple network: a shipped one, or one trained by td."""
 
-    model: str | None = option(None, "A run's folder or a model file. Default: the shipped 4x4.")
+    model: str | None = option(None, "A run's folder or a model file. Default: a shipped one.")
     depth: int | None = option(
         None, "Own moves to look ahead; 1 is greedy. Default: 2.", DEPTH_LIMITS
     )
@@ -54,11 +53,13 @@ class NTuple(BuiltinRecipe):
     @property
     def identity(self) -> str:
         if self.model is None:
-            return f"{super().identity} weights={shipped_identity(network_file.SHIPPED)}"
+            return f"{super().identity} weights={network_file.shipped_networks_identity()}"
         return f"{super().identity} weights={model_identity(model_path(self.model))}"
 
     def plays_size_of(self, game: Game) -> bool:
-        return super().plays_size_of(game) if self.model else game.board_size == str(DEFAULT_SIZE)
+        if self.model:
+            return super().plays_size_of(game)
+        return network_file.has_shipped_network(Size.parse(game.board_size or ""))
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
         network = self._network(game)
@@ -75,12 +76,13 @@ class NTuple(BuiltinRecipe):
 
     def _network(self, game: Game2048) -> Network:
         if self.model is None:
-            if game.shape != DEFAULT_SIZE:
+            if not network_file.has_shipped_network(game.shape):
+                sizes = ", ".join(map(str, network_file.SHIPPED))
                 raise SpecError(
-                    f"The shipped network plays {DEFAULT_SIZE}, not {game.shape}. Use the agent "
+                    f"The shipped networks play {sizes}, not {game.shape}. Use the agent "
                     f"best, or train a network for {game.shape} and name it with model=."
                 )
-            return network_file.shipped_network()
+            return network_file.shipped_network(game.shape)
         network = network_file.load_network(model_path(self.model))
         check_model_size(self.model, network.tuples.size, game)
         return network

@@ -1,5 +1,6 @@
-"""N-tuple networks on disk: a user's own, and the one that ships in the package."""
+"""N-tuple networks on disk: a user's own, and those that ship in the package."""
 
+import dataclasses
 import functools
 import json
 import logging
@@ -20,7 +21,10 @@ from plyground.games.g2048.ntuple.network import Network, Weights
 from plyground.games.g2048.ntuple.tuples import TupleSet
 from plyground.games.g2048.rules.boards import Size
 
-SHIPPED = Path(__file__).parents[1] / "weights" / "2048-4x4.safetensors.xz"
+SHIPPED = {
+    Size.parse(size): Path(__file__).parents[1] / "weights" / f"2048-{size}.safetensors.xz"
+    for size in ("3x3", "3x4", "4x4", "5x5")
+}
 _KIND = "model"
 _METHOD = "td"
 
@@ -47,10 +51,22 @@ def load_network(path: Path) -> Network:
         return network
 
 
+def has_shipped_network(size: Size) -> bool:
+    return Size(*sorted(size)) in SHIPPED
+
+
 @functools.cache
-def shipped_network() -> Network:
-    """The 4x4 network, unpacked once into the cache and mapped, so that processes share it."""
-    return read_or_make(shipping.unpacked_place(SHIPPED), _map, _unpack)
+def shipped_network(size: Size) -> Network:
+    """It is unpacked once into the cache and mapped, so that processes share it."""
+    if size not in SHIPPED:
+        wide = shipped_network(Size(size.columns, size.rows))
+        return dataclasses.replace(wide, tuples=wide.tuples.transposed())
+    unpack = functools.partial(_unpack, SHIPPED[size])
+    return read_or_make(shipping.unpacked_place(SHIPPED[size]), _map, unpack)
+
+
+def shipped_networks_identity() -> str:
+    return "+".join(map(shipping.shipped_identity, SHIPPED.values()))
 
 
 def _shape_fields(network: Network) -> dict[str, Any]:
@@ -82,12 +98,12 @@ def _map(folder: Path) -> Network:
     return _network(fields, np.asarray(weights))
 
 
-def _unpack(folder: Path) -> None:
+def _unpack(shipped: Path, folder: Path) -> None:
     logging.getLogger(__name__).info("Unpacking the network into %s. Later runs skip this.", folder)
     folder.mkdir(exist_ok=True)
     with replaced(folder / "weights.npy") as temporary:
-        model = temporary.with_name(SHIPPED.stem)
-        shipping.decompress(SHIPPED, model)
+        model = temporary.with_name(shipped.stem)
+        shipping.decompress(shipped, model)
         network = _read(model)
         np.save(temporary, network.weights)
     with replaced(folder / "network.json") as temporary:

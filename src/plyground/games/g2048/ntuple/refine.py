@@ -1,4 +1,4 @@
-"""The method `refine`: more `td` for a 4x4 network, on the boards that `best` will show it."""
+"""The method `refine`: more `td` for a 4x4 network, on the boards that `ntuple` will show it."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -9,8 +9,6 @@ from plyground.core.errors import SpecError
 from plyground.core.models import model_path
 from plyground.core.options import Settings, option
 from plyground.core.threads import StopFlag
-from plyground.games.g2048.endgames.advisers import endgames
-from plyground.games.g2048.endgames.formation_cache import whole_tables
 from plyground.games.g2048.ntuple.network import MAX_WEIGHT, Network
 from plyground.games.g2048.ntuple.network_file import load_network, shipped_network
 from plyground.games.g2048.ntuple.td import NetworkTrainer, TemporalDifference, blank_network
@@ -23,7 +21,7 @@ _BLOCK = 2**20
 
 @dataclass(frozen=True)
 class Refinement(Settings):
-    """Train a 4x4 network further, with the endgame tables making the moves that they know."""
+    """Train a 4x4 network of td further, for the agent ntuple."""
 
     BUDGET: ClassVar = ("games", "rate")
 
@@ -49,14 +47,17 @@ class Refinement(Settings):
         return self
 
     def trainer(self, game: Game2048, seed: int, jobs: int, stop: StopFlag) -> NetworkTrainer:
-        start, tables = self._start(), whole_tables(game, stop)
+        start = self._start()
         network = blank_network(start.tuples, _CEILING)
         for first in range(0, len(start.weights), _BLOCK):
             steps = start.weights[first : first + _BLOCK] * np.float32(start.unit / network.unit)
             network.weights[first : first + _BLOCK] = np.rint(steps).clip(-MAX_WEIGHT, MAX_WEIGHT)
         method = TemporalDifference(rate=self.rate, restart=self.restart, late=0, games=self.games)
-        advisers = [endgames(tables) for _ in range(jobs)]
-        return NetworkTrainer(method, network, advisers, game, seed, stop)
+        return NetworkTrainer(method, network, jobs, game, seed, stop)
 
     def _start(self) -> Network:
-        return shipped_network() if self.model is None else load_network(model_path(self.model))
+        return (
+            shipped_network(DEFAULT_SIZE)
+            if self.model is None
+            else load_network(model_path(self.model))
+        )

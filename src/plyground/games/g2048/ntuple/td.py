@@ -1,7 +1,7 @@
 """The method `td`: its settings, and the threads that train one shared network."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +14,6 @@ from plyground.core.models import Arrays
 from plyground.core.options import Settings, option
 from plyground.core.seeding import stream_seed
 from plyground.core.threads import StopFlag
-from plyground.games.g2048.endgames.advisers import EndgameAdviser, NoAdviser
 from plyground.games.g2048.ntuple import sparse, td_kernel
 from plyground.games.g2048.ntuple.coherence import coherence_for
 from plyground.games.g2048.ntuple.network import Network
@@ -66,7 +65,7 @@ class TemporalDifference(Settings):
 
     def trainer(self, game: Game2048, seed: int, jobs: int, stop: StopFlag) -> "NetworkTrainer":
         network = blank_network(TupleSet.parse(self.for_game(game).tuples or "", game.shape))
-        return NetworkTrainer(self, network, [NoAdviser()] * jobs, game, seed, stop)
+        return NetworkTrainer(self, network, jobs, game, seed, stop)
 
 
 def _default_tuples(game: Game2048) -> str:
@@ -86,13 +85,13 @@ def blank_network(tuples: TupleSet, lowered_ceiling: int | None = None) -> Netwo
 
 
 class NetworkTrainer:
-    """Trains a network in place, with a thread for each adviser."""
+    """Trains a network in place, with a thread for each job."""
 
     def __init__(
         self,
         method: TemporalDifference,
         network: Network,
-        advisers: Sequence[EndgameAdviser],
+        jobs: int,
         game: Game2048,
         seed: int,
         stop: StopFlag,
@@ -101,11 +100,10 @@ class NetworkTrainer:
         self._sums = np.full(network.tuples.weight_count, 0, np.int32)
         self._stop = stop
         self._workers: list[tuple[Any, td_kernel.Learner]] = []
-        for adviser in advisers:
+        for _ in range(jobs):
             value = self._network.value()
             learner = td_kernel.Learner(
                 value,
-                adviser,
                 coherence_for(value, self._sums, method.rate, error_unit),
                 float(method.trace),
                 float(method.restart),

@@ -18,7 +18,6 @@ from plyground.core.clock import Deadline, is_late
 from plyground.core.compiling import inlined, kernel
 from plyground.core.intrinsics import is_set, take_next
 from plyground.core.kernel_random import below, draw, fraction, mix
-from plyground.games.g2048.endgames.advisers import EndgameAdviser
 from plyground.games.g2048.ntuple.coherence import Coherence, learn_from
 from plyground.games.g2048.ntuple.network import NetworkValue, prefetch_all
 from plyground.games.g2048.rules.kernel_rules import (
@@ -52,7 +51,6 @@ class Learner(NamedTuple):
     """What one thread needs to train."""
 
     network: NetworkValue
-    adviser: EndgameAdviser
     coherence: Coherence
     trace: float
     restart: float
@@ -187,12 +185,10 @@ def _play_stretch(rules: Rules, learner: Learner, after: Board) -> tuple[int, in
 
 @inlined
 def _greedy_move(rules: Rules, learner: Learner, board: Board) -> tuple[Board, int]:
-    """The best allowed afterstate and its reward, which is `ILLEGAL` if there is no move."""
+    """The best afterstate and its reward, which is `ILLEGAL` if there is no move."""
     network, options = learner.network, learner.options
-    allowed = learner.adviser.allowed(rules, board)
     for direction in range(DIRECTIONS):
         after, reward = rules.slide(board, direction, direction)
-        reward = reward if allowed >> direction & 1 else ILLEGAL
         options[direction, 0], options[direction, 1] = after, reward
         if reward != ILLEGAL:
             network.prepare(rules, after, direction)

@@ -67,6 +67,12 @@ class TupleSet:
         tuples = itertools.chain.from_iterable(_expand(part, size) for part in parts)
         return cls(size, tuple(dict.fromkeys(tuples)))
 
+    def transposed(self) -> "TupleSet":
+        """The same tuples, on the board that has this one's columns for its rows."""
+        rows, columns = self.size
+        turned = (tuple(cell % columns * rows + cell // columns for cell in t) for t in self.tuples)
+        return TupleSet(Size(columns, rows), tuple(turned))
+
     @property
     def levels(self) -> int:
         """How many ranks a cell can show: a multiple of 4, as the index needs.

@@ -64,11 +64,11 @@ class SearchingAgent(KernelAgent):
     def fit_large_tiles(self, state: State2048) -> tuple[Rules, State2048]:
         if self._ceiling == NEVER_DOWNGRADE:
             return super().fit_large_tiles(state)
-        if max(state.ranks) == bitboard.CEILING_RANK:  # The search downgrades these itself.
+        if max(state.ranks) == bitboard.CEILING_RANK:  # The search copes with these itself.
             return self.rules, state
         grid = self.game.grid_rules(1)
         grid.slots[0] = state.rank_array()
-        downgrade(grid, np.uint64(0), bitboard.CEILING_RANK, 0)
+        downgrade(grid, np.uint64(0), max(self._ceiling, bitboard.CEILING_RANK), 0)
         ranks = np.minimum(grid.slots[0], bitboard.CEILING_RANK).tobytes()
         return self.rules, dataclasses.replace(state, ranks=ranks)
 

@@ -10,7 +10,7 @@ SLOTS_A_LEVEL = 2  # A board, and the afterstate being looked at.
 ROOT_SLOT = FIRST_POLICY_SLOT
 SLOTS = ROOT_SLOT + SLOTS_A_LEVEL * (MAX_DEPTH + 1)
 # The most cells, and the depth that keeps a move on such a board within about a millisecond.
-_DEPTHS = ((6, 7), (9, 4), (16, 3), (49, 2))
+_DEPTHS = ((9, 4), (16, 3), (49, 2))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,109 @@
+"""What a pattern network is shown of a 4x4 afterstate. Its output is the log-odds of the *risk*.
+
+The risk is the chance of losing, in which each further move counts `DISCOUNT` times the last. It
+spans many powers of ten, so its logarithm tells moves apart on a safe board as on a crowded one.
+
+The board is first turned so that its weight lies toward the top left, and more along the top than
+down the side. *Large* tiles, from 256, are then shown only by their order, so that what is learned
+beside a 1024 holds beside a 16384:
+
+    4096 1024  512    8        f e d 3
+       2   64  256    4   ->   1 6 c 2
+
+Each row, column, 2x2 square and half row is a pattern. Three more say which large tiles there
+really are, what the small ones add up to, and both of those roughly at once.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plyground.core.compiling import inlined
+from plyground.core.intrinsics import count_bits
+from plyground.games.g2048.rules.bitboard import SIDE, every_row, transpose, turned
+from plyground.games.g2048.rules.kernel_rules import Board
+from plyground.search.pattern_network import Patterns, PatternShape
+
+DISCOUNT = 0.996
+LARGE_RANK, LARGE_TILE = 8, 256
+WIDE_PATTERNS, _HALF_ROWS = 17, 8  # The first are of four cells, and too many to stay in a cache.
+SECOND = 16
+_MOST_SMALL = 511
+_HALF_ROW_ROWS = WIDE_PATTERNS << 16
+_LARGE_ROWS = _HALF_ROW_ROWS + (_HALF_ROWS << 8)
+_SMALL_ROWS = _LARGE_ROWS + 256
+_ROUGH_ROWS = _SMALL_ROWS + 128
+SHAPE = PatternShape(_ROUGH_ROWS + 9 * 32, WIDE_PATTERNS + _HALF_ROWS + 3, stages=1, second=SECOND)
+# The places of the fields in `_ROW_SUMS`, which leave room to add four rows.
+_SMALL, _MASS, _LEAN = 10, 22, 42
+
+
+def _row_sums() -> NDArray[np.int64]:
+    """Of each row: its large ranks as bits, the sums of its small and all tiles, and their lean."""
+    ranks = every_row()[0]
+    tiles = (ranks > 0) << ranks
+    large = np.bitwise_or.reduce(tiles // LARGE_TILE, axis=1)
+    small, lean = (tiles % LARGE_TILE).sum(axis=1), tiles @ [-3, -1, 1, 3]
+    return np.asarray(large + (small << _SMALL) + (tiles.sum(axis=1) << _MASS) + (lean << _LEAN))
+
+
+def _bytes_by_order() -> NDArray[np.uint8]:
+    """For each set of large ranks, each pair of cells as it is shown."""
+    ranks = np.arange(16)
+    above = np.bitwise_count(np.arange(256)[:, None] >> np.maximum(ranks + 1 - LARGE_RANK, 0))
+    shown = np.where(ranks < LARGE_RANK, ranks, 15 - above)
+    return (shown[:, :, None] << 4 | shown[:, None, :]).astype(np.uint8).ravel()
+
+
+def familiar(large: int) -> int:
+    """A 32768 and all above a missing 1024 or more play as they would if they were halved."""
+    missing = (~large & 255).bit_length() - 1
+    if large < 128 or missing < 2:
+        return large
+    return large >> missing + 1 << missing | large & (1 << missing) - 1
+
+
+_ROW_SUMS, _BY_ORDER = _row_sums(), _bytes_by_order()
+_FAMILIAR = np.array([*map(familiar, range(256))], np.uint8)
+
+
+class Census(NamedTuple):
+    large: int  # Bit k is set if there is a tile of 256 << k.
+    small: int  # The sum of the other tiles.
+    total: int
+    symmetry: int  # The one in which the network sees the board.
+
+
+@inlined
+def census(board: Board) -> Census:
+    sums, large, down = 0, 0, 0
+    for row in range(SIDE):
+        entry = _ROW_SUMS[board >> np.uint64(16 * row) & np.uint64(0xFFFF)]
+        sums, large = sums + entry, large | entry
+        down += (2 * row - 3) * (entry >> _MASS & (1 << _LEAN - _MASS) - 1)
+    right, small = sums >> _LEAN, sums >> _SMALL & (1 << _MASS - _SMALL) - 1
+    symmetry = (right > 0) | (down > 0) << 1 | (abs(right) > abs(down)) << 2
+    return Census(large & 255, small, sums >> _MASS & (1 << _LEAN - _MASS) - 1, symmetry)
+
+
+@inlined
+def write_patterns(after: Board, patterns: Patterns) -> None:
+    large, small, _, symmetry = census(after)
+    after, shown = turned(after, symmetry), np.uint64(0)
+    for half in range(_HALF_ROWS):
+        pair = _BY_ORDER[np.uint64(large << 8) | after >> np.uint64(8 * half) & np.uint64(255)]
+        shown |= np.uint64(pair) << np.uint64(8 * half)
+        patterns[WIDE_PATTERNS + half] = _HALF_ROW_ROWS + (half << 8) + pair
+    rows, columns = np.int64(shown), np.int64(transpose(shown))
+    for line in range(SIDE):
+        patterns[line] = line << 16 | rows >> 16 * line & 0xFFFF
+        patterns[SIDE + line] = SIDE + line << 16 | columns >> 16 * line & 0xFFFF
+    for row in range(SIDE - 1):
+        for column in range(SIDE - 1):
+            number, cells = 2 * SIDE + 3 * row + column, rows >> 16 * row + 4 * column
+            patterns[number] = number << 16 | cells & 0xFF | cells >> 8 & 0xFF00
+    last, small = WIDE_PATTERNS + _HALF_ROWS, min(small, _MOST_SMALL)
+    patterns[last] = _LARGE_ROWS + _FAMILIAR[large]
+    patterns[last + 1] = _SMALL_ROWS + (small >> 2)
+    patterns[last + 2] = _ROUGH_ROWS + 32 * count_bits(large) + (small >> 4)

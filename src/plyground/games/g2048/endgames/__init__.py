@@ -1,1 +1,0 @@
-"""Exact tables for 4x4 positions whose large tiles stand still."""
