@@ -19,7 +19,6 @@ import plyground
 from plyground.core.threads import StopFlag
 from plyground.search import mcts
 from plyground.search.deepening import Limits, SelectiveDeepening
-from plyground.search.nnue import load_network
 from plyground.search.selective import new_guide
 
 OTHELLO = 4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288, 24571284, 212258800
@@ -77,7 +76,7 @@ def tree_search() -> None:
 def network_search(name: str) -> None:
     """A tenth of a second for each position of a game that it plays against itself."""
     game = plyground.load_game(name)
-    network = load_network(game.declaration.agents["best"].SHIPPED, game)
+    network = game.declaration.agents["best"]().network(game)
     guide = new_guide(network, game.declaration.network.pruning)
     search = SelectiveDeepening(guide, Limits(seconds=0.1), StopFlag(), True, game.most_moves)
     state = game.start()

@@ -121,3 +121,15 @@ def worst(outcomes):
 
 def mean(outcomes):
     return sum(worth * chance for worth, chance in outcomes)
+
+
+def pattern_output(weights, second, stage, patterns):
+    """Of a pattern network, whose `rows` may also be floats in the same unit."""
+    blocks = weights.width // 64
+    rows = weights.rows.reshape(-1, blocks, 64)[np.array(patterns)] / 1024
+    sums = sum(np.roll(row, -16 * number, axis=1) for number, row in enumerate(rows))
+    head = weights.heads.astype(float).reshape(-1, blocks * (2 + second) + 1, 64)[stage]
+    layers, last = head[:-1].reshape(blocks, 2 + second, 64), head[-1]
+    first = np.maximum(sums + layers[:, 0], 0)
+    hidden = np.maximum((layers[:, 2:] * first[:, None]).sum(axis=(0, 2)) + last[1:][:second], 0)
+    return last[0] + (first * layers[:, 1]).sum() + hidden @ last[1 + second :][:second]

@@ -90,7 +90,7 @@ def test_visit_counts(game, opening, expected):
 
 
 def test_nodes_of_the_endgame_solver():
-    assert endgame_nodes() == (24, 127265)
+    assert endgame_nodes() == (24, 9067)
 
 
 @pytest.mark.parametrize(
@@ -106,9 +106,9 @@ def test_nodes_of_the_endgame_solver():
         ("othello", "heuristic", 103544041),
         ("othello", "alphabeta:depth=3", 1665120684),
         ("othello", "mcts:simulations=200", 1694288431),
-        ("othello", "best:depth=4", 1544354097),
-        ("othello", "best:level=3", 1611820116),
-        ("othello", "best:nodes=5000", 2463924880),
+        ("othello", "best:depth=4", 2512547355),
+        ("othello", "best:level=3", 446320436),
+        ("othello", "best:nodes=5000", 1272436244),
         ("tictactoe", "random", 4137799316),
         ("tictactoe", "alphabeta:depth=2", 1280852834),
         ("tictactoe", "mcts:simulations=50", 2941377648),

@@ -196,3 +196,11 @@ def test_a_model_of_best_plays_as_it_did_and_resumes(tmp_path):
     assert (moves[0].value, moves[-1].value) == pytest.approx((0.29305, -0.05792), abs=1e-4)
     training = plyground.train(NIM, "best:width=32", out=run, games=9, jobs=1, resume=True)
     assert training.resumed_from == 8
+
+
+def test_a_pattern_network_plays_as_it_did_and_resumes(tmp_path):
+    run = shutil.copytree(VERSION_1 / "patterns-othello", tmp_path / "run")
+    moves = plyground.hint("othello", "f5d6c3", f"best:model={run},depth=1").moves
+    assert (moves[0].value, moves[-1].value) == pytest.approx((-0.95673, -1.11792), abs=1e-4)
+    training = plyground.train("othello", "patterns", out=run, games=501, seed=1, resume=True)
+    assert (training.resumed_from, training.games) == (500, 1000)

@@ -13,7 +13,6 @@ from plyground.search.deepening import (
     SelectiveDeepening,
     plies_to_end,
 )
-from plyground.search.nnue import load_network
 from plyground.search.selective import new_guide
 
 GAMES = pytest.mark.parametrize("game", ["santorini", "othello"])
@@ -21,7 +20,7 @@ GAMES = pytest.mark.parametrize("game", ["santorini", "othello"])
 
 def shipped_network(name):
     game = load_game(name)
-    return load_network(game.declaration.agents["best"].SHIPPED, game)
+    return game.declaration.agents["best"]().network(game)
 
 
 def selective(game, limits, **changes):

@@ -1,4 +1,4 @@
-"""The agent `best` of a game that has a network: a selective search over a model of `nnue`."""
+"""The agent `best` of a game that has a network: a selective search over it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,9 +11,10 @@ from plyground.agents.search_agent import SearchAgent, SearchRecipe
 from plyground.core.errors import SpecError
 from plyground.core.models import model_identity, model_path
 from plyground.core.options import option
+from plyground.core.shipping import shipped_identity
 from plyground.core.threads import StopFlag
 from plyground.rules.two_player import BuiltinGame
-from plyground.rules.values import NetworkDesign, Pruning
+from plyground.rules.values import BoardValue, NetworkDesign, Pruning
 from plyground.search.deepening import Limits, SelectiveDeepening
 from plyground.search.nnue import design_of, load_network
 from plyground.search.selective import new_guide
@@ -29,7 +30,9 @@ class BestSearch(SearchRecipe):
     SHIPPED: ClassVar[Path]  # Each game's own class names its model.
 
     level: int | None = level_option()
-    model: str | None = option(None, "A run of nnue or its model file. Default: the shipped one.")
+    model: str | None = option(
+        None, "A run of training or its model file. Default: the shipped one."
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -38,10 +41,11 @@ class BestSearch(SearchRecipe):
 
     @property
     def identity(self) -> str:
-        return f"{super().identity} weights={model_identity(self._path)}"
+        own = self.model and model_identity(model_path(self.model))
+        return f"{super().identity} weights={own or shipped_identity(self.SHIPPED)}"
 
     def build(self, game: BuiltinGame, stop: StopFlag) -> Agent:
-        network, design = load_network(self._path, game), design_of(game)
+        network, design = self.network(game), design_of(game)
 
         def searcher(limits: Limits, window: float = 0) -> Agent:
             guide = new_guide(network, self.pruning(design))
@@ -61,6 +65,5 @@ class BestSearch(SearchRecipe):
     def pruning(self, design: NetworkDesign) -> Pruning:
         return design.pruning
 
-    @property
-    def _path(self) -> Path:
-        return model_path(self.model) if self.model else self.SHIPPED
+    def network(self, game: BuiltinGame) -> BoardValue:
+        return load_network(model_path(self.model) if self.model else self.SHIPPED, game)

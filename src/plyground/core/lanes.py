@@ -3,11 +3,14 @@
 LLVM splits it into whatever vectors the processor has. Sums and products of integers wrap around.
 """
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.extending import intrinsic as numba_intrinsic
 from numba.extending import models, register_model
 from numpy.typing import NDArray
 
@@ -33,23 +36,47 @@ class _Model(models.PrimitiveModel):
         super().__init__(manager, numba_type, numba_type.vector)  # type: ignore[no-untyped-call]
 
 
-_LANES, _FLOAT_LANES = _Lanes("lanes", _VECTOR), _Lanes("float lanes", _FLOAT_VECTOR)
+@functools.cache
+def _lanes_type(number: Any, count: int) -> _Lanes:
+    element = ir.FloatType() if number == types.float32 else ir.IntType(number.bitwidth)
+    return _Lanes(f"{count} lanes of {number}", ir.VectorType(element, count))
+
+
+_LANES, _FLOAT_LANES = _lanes_type(types.int16, LANES), _lanes_type(types.float32, FLOAT_LANES)
 _LANES_OF = {types.int16: _LANES, types.float32: _FLOAT_LANES}
 register_model(_Lanes)(_Model)
+# For one whose last argument must be a constant.
+_with_constant: Callable[[Callable[..., Any]], Callable[..., Any]] = numba_intrinsic(
+    prefer_literal=True
+)
+
+
+def aligned_zeros(size: int, dtype: type = np.int16) -> NDArray[Any]:
+    """An array that starts on a cache line, so that no load has to read two."""
+    room: NDArray[Any] = np.zeros(size + _CACHE_LINE_BYTES, dtype)
+    start = -room.ctypes.data % _CACHE_LINE_BYTES // room.itemsize
+    return room[start : start + size]
 
 
 def aligned(array: NDArray[Any], dtype: type = np.int16) -> NDArray[Any]:
-    """A flat copy that starts on a cache line, so that no load has to read two."""
-    room: NDArray[Any] = np.zeros(array.size + _CACHE_LINE_BYTES, dtype)
-    start = -room.ctypes.data % _CACHE_LINE_BYTES // room.itemsize
-    room[start : start + array.size] = array.ravel()
-    return room[start : start + array.size]
+    """A flat copy, aligned likewise."""
+    copy = aligned_zeros(array.size, dtype)
+    copy[:] = array.ravel()
+    return copy
 
 
-def _place(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _place(context: Any, builder: Any, signature: Any, arguments: Any, vector: Any) -> Any:
     first = data_pointer(context, builder, signature.args[0], arguments[0])
-    vector = _LANES_OF[signature.args[0].dtype].vector
     return builder.bitcast(builder.gep(first, [arguments[1]]), vector.as_pointer())
+
+
+def _load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    vector = signature.return_type.vector
+    return builder.load(_place(context, builder, signature, arguments, vector), align=2)
+
+
+def _holds_floats(lanes: _Lanes) -> bool:
+    return isinstance(lanes.vector.element, ir.FloatType)
 
 
 def _picking(builder: Any, vector: Any, lanes: Any) -> Any:
@@ -64,19 +91,75 @@ def _repeated(builder: Any, vector: Any, number: Any) -> Any:
 
 @intrinsic
 def load_lanes(typing_context: Any, array: Any, start: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_place(context, builder, signature, arguments), align=2)
+    """`LANES` integers, or `FLOAT_LANES` floats."""
+    return _LANES_OF[array.dtype](array, types.int64), _load
 
-    return _LANES_OF[array.dtype](array, types.int64), generate
+
+@_with_constant
+def load_some(typing_context: Any, array: Any, start: Any, count: Any) -> Any:
+    return _lanes_type(array.dtype, count.literal_value)(array, types.int64, count), _load
 
 
 @intrinsic
 def store_lanes(typing_context: Any, array: Any, start: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.store(arguments[2], _place(context, builder, signature, arguments), align=2)
+        place = _place(context, builder, signature, arguments, lanes.vector)
+        builder.store(arguments[2], place, align=2)
         return context.get_dummy_value()
 
-    return types.none(array, types.int64, _LANES_OF[array.dtype]), generate
+    return types.none(array, types.int64, _lanes_type(array.dtype, lanes.vector.count)), generate
+
+
+@_with_constant
+def rotated(typing_context: Any, lanes: Any, places: Any) -> Any:
+    """Lane k takes what lane k + `places` had. By whole registers, that costs nothing."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        order = np.roll(np.arange(lanes.vector.count), -places.literal_value)
+        return _picking(builder, arguments[0], order.tolist())
+
+    return lanes(lanes, places), generate
+
+
+@intrinsic
+def converted(typing_context: Any, lanes: Any, like: Any) -> Any:
+    """In the type of the array `like`. Integers widen, and floats round to the nearest in range."""
+    wanted = _lanes_type(like.dtype, lanes.vector.count)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        words = ir.VectorType(cgutils.int32_t, lanes.vector.count)
+        if wanted == lanes:
+            return arguments[0]
+        if _holds_floats(wanted):
+            return builder.sitofp(arguments[0], wanted.vector)
+        if not _holds_floats(lanes):
+            return builder.zext(arguments[0], wanted.vector)
+        # Adding this leaves the nearest integer in a float's low bits.
+        carrier = _repeated(builder, lanes.vector, ir.FloatType()(1.5 * 2**23))
+        bits = builder.bitcast(builder.fadd(arguments[0], carrier), words)
+        rounded = builder.sub(bits, builder.bitcast(carrier, words))
+        for beyond, limit in (("<", like.dtype.minval), (">", like.dtype.maxval)):
+            edge = _repeated(builder, words, cgutils.int32_t(limit))
+            rounded = builder.select(builder.icmp_signed(beyond, rounded, edge), edge, rounded)
+        return builder.trunc(rounded, wanted.vector)
+
+    return wanted(lanes, like), generate
+
+
+@intrinsic
+def add_lanes(typing_context: Any, lanes: Any, others: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fadd(*arguments) if _holds_floats(lanes) else builder.add(*arguments)
+
+    return lanes(lanes, lanes), generate
+
+
+@intrinsic
+def scaled(typing_context: Any, floats: Any, factor: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fmul(arguments[0], _repeated(builder, floats.vector, arguments[1]))
+
+    return floats(floats, types.float32), generate
 
 
 @intrinsic
@@ -85,21 +168,21 @@ def add_multiple(typing_context: Any, sums: Any, row: Any, times: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         factors = arguments[1], _repeated(builder, sums.vector, arguments[2])
-        if sums == _LANES:
+        if not _holds_floats(sums):
             return builder.add(arguments[0], builder.mul(*factors))
         product = builder.fmul(*factors, flags=["contract"])
         return builder.fadd(arguments[0], product, flags=["contract"])
 
-    return sums(sums, sums, types.int16 if sums == _LANES else types.float32), generate
+    return sums(sums, sums, types.float32 if _holds_floats(sums) else types.int16), generate
 
 
 @intrinsic
 def positive_part(typing_context: Any, floats: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        zeros = _FLOAT_VECTOR(None)
+        zeros = floats.vector(None)
         return builder.select(builder.fcmp_ordered(">", arguments[0], zeros), arguments[0], zeros)
 
-    return _FLOAT_LANES(_FLOAT_LANES), generate
+    return floats(floats), generate
 
 
 @intrinsic
@@ -107,10 +190,10 @@ def where_positive(typing_context: Any, tests: Any, floats: Any) -> Any:
     """`floats`, with 0 where `tests` is not above 0."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        zeros = _FLOAT_VECTOR(None)
+        zeros = floats.vector(None)
         return builder.select(builder.fcmp_ordered(">", arguments[0], zeros), arguments[1], zeros)
 
-    return _FLOAT_LANES(_FLOAT_LANES, _FLOAT_LANES), generate
+    return floats(floats, floats), generate
 
 
 @intrinsic
@@ -129,7 +212,7 @@ def dot_product(typing_context: Any, floats: Any, others: Any) -> Any:
             terms = builder.fadd(*(_picking(builder, terms, lanes) for lanes in halves))
         return builder.extract_element(terms, cgutils.int32_t(0))
 
-    return types.float32(_FLOAT_LANES, _FLOAT_LANES), generate
+    return types.float32(floats, floats), generate
 
 
 @intrinsic

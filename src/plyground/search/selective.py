@@ -4,7 +4,7 @@ Scores and the table are those of `alphabeta`. Unlike it, this search does not g
 value at its depth. A proven win or loss is still true, since no move is passed over while all that
 were tried lose, but it may not be the fastest.
 
-It has no history heuristic, null move or razoring, since none gained clearly in matches.
+It has no history heuristic, null move, razoring or ProbCut, since none gained clearly.
 
 This module is loaded a second time as plain Python, so it may use nothing that only kernels can.
 """

@@ -21,6 +21,7 @@ from plyground.games.othello.heuristic import CellsAndMobility
 from plyground.games.othello.nboard import NBoard, NBoardSession
 from plyground.games.othello.network import NETWORK, OthelloBest
 from plyground.games.othello.quest import QUEST
+from plyground.games.othello.self_play import OthelloPatterns
 from plyground.games.othello.sgf import SGF
 from plyground.games.othello.wthor import WTHOR
 from plyground.learn.nnue import FitNnue
@@ -43,8 +44,11 @@ GAME.declaration = Declaration(
     page_module="othello",
     page_fields=("rows",),
     agents={"best": OthelloBest, "heuristic": Heuristic, "gtp": Gtp, "nboard": NBoard},
-    methods={"nnue": MethodOffer(FitNnue, "best")},
-    best_method="nnue",
+    methods={
+        "nnue": MethodOffer(FitNnue, "best"),
+        "patterns": MethodOffer(OthelloPatterns, "best"),
+    },
+    best_method="patterns",
     solver=solve_othello,
     heuristic=Measure(
         CellsAndMobility(), in_unit("cells held and mobility (80 a corner)", mistake=80)

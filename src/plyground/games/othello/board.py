@@ -7,11 +7,11 @@ import numpy as np
 from plyground.core.compiling import inlined, with_methods
 from plyground.core.intrinsics import count_bits, nth_bit
 from plyground.core.kernel_random import digest_of
+from plyground.games.othello.lines import flipped, playable
 from plyground.rules.board import CALM, Moves, fill_bits
 
 CELLS = 64
 PASS = 64
-INNER_COLUMNS = 0x7E7E_7E7E_7E7E_7E7E
 CORNERS = 0x8100_0000_0000_0081 - 2**64
 _CORNER_PROMISE, _REPLY_PROMISE = 3, 2
 
@@ -20,51 +20,6 @@ _CORNER_PROMISE, _REPLY_PROMISE = 3, 2
 def lower(bits: int, places: int) -> int:
     """A shift that does not smear the sign bit."""
     return int(np.int64(np.uint64(bits) >> np.uint64(places)))
-
-
-@inlined
-def _run_up(sources: int, through: int, step: int) -> int:
-    """The unbroken lines of `through` that begin beside `sources`, toward the higher cells."""
-    run = through & sources << step
-    run |= through & run << step
-    pairs = through & through << step
-    run |= pairs & run << 2 * step
-    return run | pairs & run << 2 * step
-
-
-@inlined
-def _run_down(sources: int, through: int, step: int) -> int:
-    run = through & lower(sources, step)
-    run |= through & lower(run, step)
-    pairs = through & lower(through, step)
-    run |= pairs & lower(run, 2 * step)
-    return run | pairs & lower(run, 2 * step)
-
-
-@inlined
-def _ends(own: int, through: int, step: int) -> int:
-    return _run_up(own, through, step) << step | lower(_run_down(own, through, step), step)
-
-
-@inlined
-def playable(own: int, other: int) -> int:
-    """The cells where `own` may play. No line that is outflanked sideways touches a side."""
-    inner = other & INNER_COLUMNS
-    ends = _ends(own, inner, 1) | _ends(own, inner, 7) | _ends(own, other, 8) | _ends(own, inner, 9)
-    return ends & ~(own | other)
-
-
-@inlined
-def _outflanked(disc: int, own: int, through: int, step: int) -> int:
-    up, down = _run_up(disc, through, step), _run_down(disc, through, step)
-    return (up if up << step & own else 0) | (down if lower(down, step) & own else 0)
-
-
-@inlined
-def flipped(own: int, other: int, cell: int) -> int:
-    disc, inner = 1 << cell, other & INNER_COLUMNS
-    straight = _outflanked(disc, own, inner, 1) | _outflanked(disc, own, other, 8)
-    return straight | _outflanked(disc, own, inner, 7) | _outflanked(disc, own, inner, 9)
 
 
 @inlined

@@ -4,9 +4,8 @@ Each search answers one question: is the final disc difference more than `alpha`
 then a lower bound, and otherwise an upper one. `Endgame` narrows the bounds until they meet, which
 is MTD(f) (Plaat, Schaeffer, Pijls and de Bruin).
 
-Far from the end, moves are ordered by a short search and by how few replies they leave, and results
-are kept in a table. Near it that costs more than it saves, and only parity orders them: the last
-move in a quarter of the board is usually an advantage.
+A question is settled by any one move that is good enough. So the first to be tried is one that the
+shipped network thinks good enough, and that leaves few replies. Results are kept in a table.
 """
 
 from typing import Any, NamedTuple
@@ -24,20 +23,28 @@ from plyground.games.othello.board import (
     PASS,
     OthelloBoard,
     final_margin,
-    flipped,
-    playable,
 )
-from plyground.games.othello.heuristic import CellsAndMobility, around, stable_discs
+from plyground.games.othello.heuristic import around, stable_discs
+from plyground.games.othello.last_moves import NEAR_END, near_end, odd_quarters
+from plyground.games.othello.lines import playable
+from plyground.games.othello.patterns import shipped_weights
+from plyground.games.othello.short_search import (
+    MAX_DEPTH,
+    ShortSearch,
+    guess,
+    lead_of,
+    look_ahead,
+    short_search,
+)
 from plyground.rules.board import Moves, take_best
-from plyground.rules.values import BoardValue
 
 _NODES, _NODE_LIMIT, _ABORTED, _AGE, _BEST_MOVE = range(5)
 _NO_MOVE, _WORST, _UNBOUNDED = -1, -CELLS - 1, 1e9
 # Each technique pays from this many empty cells.
-_ORDERED_FROM, _CHILDREN_PROBED_FROM, _SEARCHED_ORDER_FROM = 7, 10, 13
-_QUARTERS = np.array(
-    [0x0F0F_0F0F << 4 * (cell >> 2 & 1) + (cell & 32) for cell in range(CELLS)], np.uint64
-).view(np.int64)
+_CHILDREN_PROBED_FROM, _NETWORK_FROM, _SEARCHED_ORDER_FROM = 10, 13, 16
+# In discs: a move that seems so far past `alpha` is sure to do, and one so far short will not.
+_SURE, _HOPELESS = 10, 10
+_RANK_A_DISC = 8  # A reply costs 16.
 _ENTRY = np.dtype(
     [
         ("key", np.int64),
@@ -75,15 +82,14 @@ class Endgame:
     def __init__(self, table_bits: int, stop: StopFlag, timeout: Timer) -> None:
         table, by_empty = np.zeros(2**table_bits, _ENTRY), (CELLS, CELLS)
         arrays = np.zeros(by_empty, np.int32), np.zeros(by_empty), np.zeros(5, np.int64)
-        self._work, self._value = (
-            _Work(table, *arrays, stop.array, timeout.array),
-            CellsAndMobility(),
-        )
+        self._work = _Work(table, *arrays, stop.array, timeout.array)
+        self._search = short_search(shipped_weights())
         self.begin(None)
         self.solve(OthelloBoard(1, 2, 1))  # So that no clock counts compiling.
 
     @property
     def nodes(self) -> int:
+        """The positions seen, less those that follow the last `NEAR_END` empty cells."""
         return int(self._work.counts[_NODES])
 
     def begin(self, nodes: int | None) -> None:
@@ -95,13 +101,19 @@ class Endgame:
         """Allow this many positions from here on, and forget nothing."""
         self._work.counts[_NODES], self._work.counts[_NODE_LIMIT] = 0, nodes or 2**62
 
-    def solve(self, board: OthelloBoard) -> Bounds:
-        """Bounds that meet, unless the search was stopped. It settles who wins first."""
+    def likely_margin(self, board: OthelloBoard) -> int:
+        """A guess that costs little beside solving, and saves it most of its questions."""
+        empty = (~(board.own | board.other) % 2**CELLS).bit_count()
+        depth = min(max(empty - _NETWORK_FROM, 1), MAX_DEPTH)
+        return 2 * round(lead_of(self._search, board, depth) / 2)
+
+    def solve(self, board: OthelloBoard, likely: int = 0) -> Bounds:
+        """Bounds that meet, unless the search was stopped. The first question is of `likely`."""
         counts = self._work.counts
-        low, high, move, alpha = _WORST, CELLS, None, -1
+        low, high, move, alpha = _WORST, CELLS, None, min(max(likely, -CELLS), CELLS) - 1
         while low < high:
             counts[_ABORTED] = 0
-            score = _exceeds(self._work, self._value, board, alpha, 0)
+            score = _exceeds(self._work, self._search, board, alpha, 0)
             if counts[_ABORTED]:
                 break
             if score > alpha:
@@ -112,7 +124,7 @@ class Endgame:
 
 
 @kernel
-def _exceeds(work: _Work, value: BoardValue, board: OthelloBoard, alpha: int, ply: int) -> int:
+def _exceeds(work: _Work, search: ShortSearch, board: OthelloBoard, alpha: int, ply: int) -> int:
     counts, root = work.counts, ply == 0
     own, other = board.own, board.other
     empty = CELLS - count_bits(own | other)
@@ -124,7 +136,7 @@ def _exceeds(work: _Work, value: BoardValue, board: OthelloBoard, alpha: int, pl
     if not cells:
         if not playable(other, own):
             return final_margin(own, other)
-        score = -_exceeds(work, value, board.after(PASS), -alpha - 1, ply + 1)
+        score = -_exceeds(work, search, board.after(PASS), -alpha - 1, ply + 1)
         counts[_BEST_MOVE] = PASS
         return score
 
@@ -144,7 +156,7 @@ def _exceeds(work: _Work, value: BoardValue, board: OthelloBoard, alpha: int, pl
         move = trailing_zeros(cells)
         cells &= cells - 1
         child = board.after(move)
-        if empty > _ORDERED_FROM:
+        if empty > NEAR_END + 1:
             prefetch(work.table, np.uint64(_bucket(work, child.digest())))
         moves[count], ranks[count] = move, _UNBOUNDED if move == first else _quick_rank(child, move)
         count += 1
@@ -153,20 +165,19 @@ def _exceeds(work: _Work, value: BoardValue, board: OthelloBoard, alpha: int, pl
             place = _find(work, board.after(moves[number]).digest())
             if place >= 0 and -work.table[place]["high"] > alpha:
                 return -int(work.table[place]["high"])
-    if empty >= _SEARCHED_ORDER_FROM and count > 1:
-        depth = (empty - _SEARCHED_ORDER_FROM) // 3 + 1
-        for number in range(count):
-            bound = float(np.float64(_UNBOUNDED))
-            ranks[number] -= _look_ahead(value, board.after(moves[number]), depth, -bound, bound)
 
     best, best_move = _WORST, _NO_MOVE
     for number in range(count):
+        # The table's move needs no rival, and often settles the question.
+        if number == (first != _NO_MOVE) and empty >= _NETWORK_FROM and number + 1 < count:
+            _weigh_by_network(search, board, alpha, moves[number:count], ranks[number:count])
         move = take_best(moves, ranks, number, count)
         child = board.after(move)
-        if empty > _ORDERED_FROM:
-            score = -_exceeds(work, value, child, -alpha - 1, ply + 1)
+        if empty > NEAR_END + 1:
+            score = -_exceeds(work, search, child, -alpha - 1, ply + 1)
         else:
-            score = -_near_end(child.own, child.other, -alpha - 1, _odd_quarters(child), counts)
+            counts[_NODES] += 1
+            score = -near_end(child.own, child.other, -alpha - 1, odd_quarters(child))
         if counts[_ABORTED]:
             return 0
         if score > best:
@@ -179,58 +190,21 @@ def _exceeds(work: _Work, value: BoardValue, board: OthelloBoard, alpha: int, pl
     return best
 
 
-@kernel
-def _near_end(own: int, other: int, alpha: int, odd: int, counts: NDArray[np.int64]) -> int:
-    """`odd` holds the quarters that have an odd number of empty cells."""
-    counts[_NODES] += 1
-    empty = ~(own | other)
-    left = count_bits(empty)
-    # With few cells left, trying each is quicker than finding the legal ones.
-    cells, best = playable(own, other) if left > 3 else empty & around(other), _WORST
-    while cells:
-        cell = trailing_zeros(cells & odd or cells)
-        cells ^= 1 << cell
-        flips = flipped(own, other, cell)
-        if flips:
-            mine, theirs = own | flips | 1 << cell, other ^ flips
-            if left == 2:
-                score = -_last_move(theirs, mine, trailing_zeros(empty ^ 1 << cell))
-            else:
-                score = -_near_end(theirs, mine, -alpha - 1, odd ^ _QUARTERS[cell], counts)
-            if score > alpha:
-                return score
-            best = max(best, score)
-    if best != _WORST:
-        return best
-    if not playable(other, own):
-        return final_margin(own, other)
-    return -_near_end(other, own, -alpha - 1, odd, counts)
-
-
 @inlined
-def _last_move(own: int, other: int, cell: int) -> int:
-    flips = flipped(own, other, cell)
-    if flips:
-        return int(2 * (count_bits(own | flips) + 1) - CELLS)
-    flips = flipped(other, own, cell)
-    if flips:
-        return int(2 * count_bits(own ^ flips) - CELLS)
-    return final_margin(own, other)
-
-
-@kernel
-def _look_ahead(
-    value: BoardValue, board: OthelloBoard, depth: int, alpha: float, beta: float
-) -> float:
-    """A plain short search, whose only use is to order moves."""
-    cells = playable(board.own, board.other)
-    if depth == 0 or not cells:
-        return value.appraise(board)
-    while cells and alpha < beta:
-        cell = trailing_zeros(cells & CORNERS or cells)
-        cells ^= 1 << cell
-        alpha = max(alpha, -_look_ahead(value, board.after(cell), depth - 1, -beta, -alpha))
-    return alpha
+def _weigh_by_network(
+    search: ShortSearch, board: OthelloBoard, alpha: int, moves: Moves, ranks: NDArray[np.float64]
+) -> None:
+    """Add to each rank by how far the move seems to pass `alpha`, up to what makes that sure."""
+    empty = CELLS - count_bits(board.own | board.other)
+    depth = min((empty - _SEARCHED_ORDER_FROM) // 2 + 1, MAX_DEPTH)
+    low, high = float(alpha - _HOPELESS), float(alpha + _SURE)
+    hopeless = guess(search.value, board) < low  # Every move will be tried, in whatever order.
+    for number in range(0 if hopeless and depth <= 0 else len(moves)):
+        child = board.after(moves[number])
+        lead = -guess(search.value, child)
+        if depth > 0 and lead > low and not hopeless:
+            lead = -look_ahead(search, child, depth, -high, -low)
+        ranks[number] += _RANK_A_DISC * min(lead, high)
 
 
 @inlined
@@ -240,14 +214,6 @@ def _quick_rank(child: OthelloBoard, move: int) -> float:
     frontier = count_bits(around(child.other) & ~(child.own | child.other))
     weighted = count_bits(replies) + count_bits(replies & CORNERS)
     return float(16 * (CORNERS >> move & 1) - 16 * weighted - 3 * frontier)
-
-
-@inlined
-def _odd_quarters(board: OthelloBoard) -> int:
-    empty, odd = ~(board.own | board.other), 0
-    for corner in (0, 7, 56, 63):
-        odd |= _QUARTERS[corner] * (count_bits(empty & _QUARTERS[corner]) & 1)
-    return odd
 
 
 @inlined

@@ -16,10 +16,13 @@ from plyground.search.deepening import Limits
 MAX_EMPTY_CELLS = 30
 SOLVED = "the final disc difference, with best play"
 _PLAYING_TABLE_BITS, _SOLVING_TABLE_BITS = 20, 23
-# The solver tells a win from a loss in about _GROWTH ** (empty cells) positions.
-_GROWTH, _NODES_A_SECOND = 2.0, 15_000_000
-_SOLVER_NODES_A_NODE = 4  # Its positions cost less than those of alpha-beta.
-_SEARCH_SHARE = 0.2  # Of the budget: for a move to fall back on if the solver does not finish.
+# The solver tells a win from a loss in about _GROWTH ** (empty cells - _FREE_CELLS) positions.
+_GROWTH, _FREE_CELLS, _NODES_A_SECOND = 2.0, 4, 1_500_000
+_NODES_A_SOLVER_NODE = 2  # It does not count its last moves.
+_HINT_CELLS = (
+    3  # A hint needs every move's exact margin, which costs as much as so many more cells.
+)
+_SEARCH_SHARE = 0.25  # Of the budget: for a move to fall back on if the solver does not finish.
 
 
 def solve_othello(state: OthelloState, stop: StopFlag) -> tuple[float, str | None]:
@@ -32,7 +35,8 @@ def solve_othello(state: OthelloState, stop: StopFlag) -> tuple[float, str | Non
             f"and the limit is {MAX_EMPTY_CELLS}. Ask for a hint instead."
         )
     bits = min(_empty_cells(state) + 2, _SOLVING_TABLE_BITS)
-    bounds = Endgame(bits, stop, Timer()).solve(state.board)
+    solver = Endgame(bits, stop, Timer())
+    bounds = solver.solve(state.board, solver.likely_margin(state.board))
     if stop:
         raise Interrupted(None)
     return float(bounds.low), state.game.move_name(bounds.move)
@@ -46,9 +50,10 @@ class EndgameAgent(Explaining):
     ) -> None:
         depth, self._seconds, nodes = limits
         self._game, self._timeout = game, Timer()
-        self._nodes = nodes and nodes * _SOLVER_NODES_A_NODE
+        self._nodes = nodes and math.ceil(nodes / _NODES_A_SOLVER_NODE)
         affordable = min(self._nodes or math.inf, (self._seconds or math.inf) * _NODES_A_SECOND)
-        self._reach = min(depth, math.log(affordable, _GROWTH))
+        self._reach = min(depth, math.log(affordable, _GROWTH) + _FREE_CELLS)
+        self._hint_reach = min(depth, math.log(affordable, _GROWTH) + _FREE_CELLS - _HINT_CELLS)
         seconds = self._seconds and self._seconds * _SEARCH_SHARE
         self._search = searcher(limits)
         self.value_unit = self._search.value_unit
@@ -82,7 +87,7 @@ class EndgameAgent(Explaining):
         return self._chooser if isinstance(self._chooser, MoveValue) else MoveValue(move, None)
 
     def analyse(self, state: OthelloState) -> list[MoveValue]:
-        if state.over or _empty_cells(state) > self._reach:
+        if state.over or _empty_cells(state) > self._hint_reach:
             return self._search.analyse(state)
         with self._solving():
             solved = {

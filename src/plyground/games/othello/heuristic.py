@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from plyground.core.compiling import inlined, with_methods
 from plyground.core.intrinsics import count_bits
-from plyground.games.othello.board import CORNERS, INNER_COLUMNS, OthelloBoard, lower, playable
+from plyground.games.othello.board import CORNERS, OthelloBoard, lower
+from plyground.games.othello.lines import INNER_COLUMNS, playable
 
 _INNER_ROWS = 0x00FF_FFFF_FFFF_FF00
 _NOT_FIRST_COLUMN, _NOT_LAST_COLUMN = ~0x0101_0101_0101_0101, 0x7F7F_7F7F_7F7F_7F7F

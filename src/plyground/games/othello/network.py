@@ -1,24 +1,32 @@
-"""What the network of `nnue` is shown of Othello, and how `best` searches with it."""
+"""What the network of `nnue` is shown of Othello, and how `best` searches with a network."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from plyground.agents.agent import Agent
 from plyground.agents.network_search import BestSearch, Searcher
 from plyground.core.compiling import with_methods
 from plyground.core.intrinsics import count_bits
+from plyground.core.models import model_path
 from plyground.core.threads import StopFlag
-from plyground.games.othello.board import CELLS, OthelloBoard, playable
+from plyground.games.othello.board import CELLS, OthelloBoard
 from plyground.games.othello.endgame import Endgame
 from plyground.games.othello.endgame_agent import EndgameAgent
+from plyground.games.othello.lines import playable
+from plyground.games.othello.patterns import (
+    DISCS_A_UNIT,
+    SHAPE,
+    SHIPPED,
+    pattern_value,
+    shipped_weights,
+)
 from plyground.rules.two_player import BuiltinGame
 from plyground.rules.units import Unit
-from plyground.rules.values import ExactEnding, Level, Meaning, NetworkDesign, Pruning
+from plyground.rules.values import BoardValue, ExactEnding, Level, Meaning, NetworkDesign, Pruning
 from plyground.search.alphabeta import PROVEN
 from plyground.search.deepening import Limits
+from plyground.search.pattern_file import is_pattern_model, load_patterns
 
-_DISCS_A_UNIT = 12  # The network gives the final lead, and this many discs are 1.
 _FIRST_SOLVED_PLY = 48  # In self-play. It leaves about 12 empty cells.
 DISCS = Unit("the final disc difference", mistake=6, limits=(-CELLS, CELLS))
 
@@ -41,13 +49,13 @@ class OthelloInputs(NamedTuple):
 
 
 def _lead(score: float) -> tuple[float, str]:
-    discs = score if abs(score) >= PROVEN else min(max(score * _DISCS_A_UNIT, -CELLS), CELLS)
+    discs = score if abs(score) >= PROVEN else min(max(score * DISCS_A_UNIT, -CELLS), CELLS)
     return discs, "the likely final disc difference, at depth {depth}"
 
 
 NETWORK = NetworkDesign(
     OthelloInputs(),
-    Pruning((0.15, 0.12), (0.13, 0.12), reduction=0.3, killers=False),
+    Pruning((0.1, 0.04), (0.08, 0.04), reduction=0.4, killers=False),
     levels=(
         Level(0.85, 1.0, 1),
         Level(0.47, 0.8, 1),
@@ -59,7 +67,7 @@ NETWORK = NetworkDesign(
         Level(0.0, 0.2, 3),
     ),
     meaning=Meaning(DISCS, _lead),
-    ending=ExactEnding(_FIRST_SOLVED_PLY, _DISCS_A_UNIT, Endgame),
+    ending=ExactEnding(_FIRST_SOLVED_PLY, DISCS_A_UNIT, Endgame),
 )
 
 
@@ -67,7 +75,14 @@ NETWORK = NetworkDesign(
 class OthelloBest(BestSearch):
     """The strongest player: a network's search, of a million positions unless a limit is given."""
 
-    SHIPPED: ClassVar = Path(__file__).with_name("weights") / "othello.safetensors"
+    SHIPPED: ClassVar = SHIPPED
+
+    def network(self, game: BuiltinGame) -> BoardValue:
+        if self.model is None:
+            return pattern_value(shipped_weights())
+        if is_pattern_model(path := model_path(self.model)):
+            return pattern_value(load_patterns(path, game.family, SHAPE))
+        return super().network(game)
 
     def at_full_strength(
         self, game: BuiltinGame, searcher: Searcher, limits: Limits, stop: StopFlag

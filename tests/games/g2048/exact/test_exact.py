@@ -10,6 +10,7 @@ from plyground.core.threads import StopFlag
 from plyground.games.g2048.exact import frame, solutions
 from plyground.games.g2048.exact import solver as exact
 from plyground.games.g2048.exact.solved import empty_table, look_up
+from plyground.games.g2048.rules.boards import Size
 
 
 @functools.cache
@@ -52,8 +53,12 @@ def test_other_rules_and_sizes(options, rows, rules):
     assert solve(f"2048:{options}", rows).value == pytest.approx(naive_value(rows, *rules), 1e-12)
 
 
-def test_the_end_of_a_3x3_game():
-    state = load_game("2048").parse("512 256 2048/4096 64 8192/8 0 2")
+@pytest.mark.parametrize(
+    "board",
+    ["512 256 2048/4096 64 8192/8 0 2", "512 256 2048 64/4096 8 0 2", "512 8/64 0/256 2/1024 128"],
+)
+def test_the_end_of_a_game_on_a_larger_board(board):
+    state = load_game("2048").parse(board)
     afters = {move: state.play(move) for move in state.legal_moves}
     frames = {move: frame.pack(state.game.shape, after.ranks) for move, after in afters.items()}
     table = exact.solve_from(state.game, frames.values(), empty_table(), StopFlag())
@@ -61,14 +66,16 @@ def test_the_end_of_a_3x3_game():
     assert best == pytest.approx(naive_value(state.rows), 1e-12)
 
 
-@given(naive.boards(3, 3, top_rank=40))
+@given(naive.boards(3, 3, top_rank=40) | naive.boards(2, 4, 40) | naive.boards(4, 2, 40))
 def test_a_frame_slides_and_turns_as_its_board(rows):
     def packed(board):
         state = load_game("2048").state_of(board)
         return frame.pack(state.game.shape, state.ranks)
 
     if np.max(rows) < 2**40:
-        slid = [frame.slide(frame.rows(), packed(rows), turn) for turn in range(4)]
+        slid = [
+            frame.slide(frame.rows(Size(*np.shape(rows))), packed(rows), turn) for turn in range(4)
+        ]
         twin = [(packed(after), points) for after, points in naive.slides(rows).values()]
         assert sorted(move for move in slid if move[1] >= 0) == sorted(twin)
     assert packed(np.rot90(rows)) == packed(np.transpose(rows)) == packed(rows)
@@ -87,7 +94,7 @@ def test_perfect_plays_on_from_positions_that_no_game_reaches():
     assert result.best_score > 2048 > result.worst_score
 
 
-@pytest.mark.parametrize("game", ["2048", "2048:size=3x4", "2048:size=2x100"])
+@pytest.mark.parametrize("game", ["2048", "2048:size=3x4", "2048:size=2x5", "2048:size=2x100"])
 def test_a_large_board_is_refused(game):
     with pytest.raises(SpecError, match="too large to solve"):
         solve(game)

@@ -1,1 +1,1 @@
-"""Perfect play on boards of up to 3x3."""
+"""Perfect play on boards of up to nine cells."""

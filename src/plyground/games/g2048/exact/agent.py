@@ -1,4 +1,4 @@
-"""The agent `perfect`, and the exact worth of a position, on boards of up to 3x3."""
+"""The agent `perfect`, and the exact worth of a position, on boards of up to nine cells."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ from plyground.rules.units import POINTS_TO_COME
 
 @dataclass(frozen=True)
 class Perfect(BuiltinRecipe):
-    """The highest expected score there is, from an exact solution. Boards of up to 3x3."""
+    """The highest expected score there is, from an exact solution. Boards of up to nine cells."""
 
     READY: ClassVar = False
 

@@ -1,4 +1,4 @@
-"""A board of up to 3x3 in 54 bits, for the exact solver. It holds tiles of any size.
+"""A board of up to nine cells in 54 bits, for the exact solver. It holds tiles of any size.
 
 Cell k of a 3x3 frame is bits 6k to 6k+5. A smaller board lies in a corner of the frame, with walls
 in the other cells, so that one set of masks turns and mirrors every size:
@@ -6,22 +6,23 @@ in the other cells, so that one set of masks turns and mirrors every size:
      0  6 12        2 4 0
     18 24 30        0 8 2     a 2x3 board
     36 42 48        # # #
+
+A 2x4 board has the same bits, in the order of `strip`.
 """
 
 import functools
-import itertools
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plyground.core.compiling import inlined, kernel
+from plyground.games.g2048.exact.strip import BITS, LAST_WALL, LENGTH, WALL, least_image, slid_strip
 from plyground.games.g2048.rules.boards import Size
-from plyground.games.g2048.rules.grid import slide_ranks
+from plyground.games.g2048.rules.grid import GridRules, slide_ranks
 from plyground.games.g2048.rules.kernel_rules import ILLEGAL, LEFT, Board, Ranks, Rules, tile_of
 
-SIDE, CELLS, BITS = 3, 9, 6
-WALL = (1 << BITS) - 1
+SIDE, CELLS = 3, 9
 _ROW_BITS = SIDE * BITS
 
 
@@ -38,11 +39,13 @@ class Rows(NamedTuple):
 
     slid: NDArray[np.int32]
     points: NDArray[np.int64]
+    is_strip: bool  # A strip's rows are too long for a table.
 
 
 @functools.cache
-def rows() -> Rows:
-    table = Rows(np.zeros(2**_ROW_BITS, np.int32), np.zeros(2**_ROW_BITS, np.int64))
+def rows(size: Size) -> Rows:
+    count = 2**_ROW_BITS * (max(size) <= SIDE)
+    table = Rows(np.zeros(count, np.int32), np.zeros(count, np.int64), not count)
     _fill_rows(table, np.zeros(SIDE, np.uint8), np.zeros(SIDE, np.uint8))
     return table
 
@@ -63,24 +66,29 @@ def _fill_rows(table: Rows, before: Ranks, after: Ranks) -> None:
         table.slid[row] = slid
 
 
+def fits(size: Size) -> bool:
+    return max(size) <= SIDE or sorted(size) == [2, LENGTH]
+
+
 def pack(size: Size, ranks: bytes) -> int:
     """The form of a board that `framed` gives."""
-    cells = itertools.product(range(SIDE), repeat=2)
-    return canonical(
-        sum(
-            (
-                ranks[row * size.columns + column]
-                if row < size.rows and column < size.columns
-                else WALL
-            )
-            << BITS * (row * SIDE + column)
-            for row, column in cells
-        )
-    )
+    slots = np.frombuffer(bytearray(ranks), np.uint8).reshape(1, -1)
+    return _framed_row(size, GridRules(size.cells, 0.0, 0, *size, slots))
+
+
+@kernel
+def _framed_row(size: Size, rules: Rules) -> int:
+    return framed(size, rules, np.uint64(0))
 
 
 @inlined
 def framed(size: Size, rules: Rules, board: Board) -> int:
+    if max(size.rows, size.columns) == LENGTH:
+        frame = LAST_WALL
+        for cell in range(2 * LENGTH):
+            upright = 2 * (cell % LENGTH) + cell // LENGTH
+            frame |= rules.rank_at(board, cell if size.rows == 2 else upright) << BITS * cell
+        return least_image(frame)
     frame = 0
     for row in range(SIDE):
         for column in range(SIDE):
@@ -106,6 +114,9 @@ def tile_sum(frame: int) -> int:
 @inlined
 def slide(table: Rows, frame: int, turn: int) -> tuple[int, int]:
     """One of the four moves: the canonical afterstate, and the points or `ILLEGAL`."""
+    if table.is_strip:
+        after, points = slid_strip(frame, turn)
+        return (0, ILLEGAL) if after == frame else (least_image(after), points)
     frame = _transposed(frame) if turn & 2 else frame
     frame = _mirrored(frame) if turn & 1 else frame
     after = points = 0

@@ -31,9 +31,9 @@ def first_boards(game: Game2048) -> list[tuple[int, float]]:
 
 def solution(game: Game2048, stop: StopFlag) -> SolutionTable:
     """The table for every game from the start. Raises `SpecError` if the board is too large."""
-    if max(game.shape) > frame.SIDE:
+    if not frame.fits(game.shape):
         raise SpecError(
-            f"{game.shape} is too large to solve. Exact play is for 2x2, 2x3, 3x2 and 3x3, "
+            f"{game.shape} is too large to solve. Exact play is for boards of up to nine cells, "
             "as in 2048:size=3x3."
         )
     rules = f"{game.shape}-four{float(game.four)}-target{game.target or 0}"

@@ -1,4 +1,4 @@
-"""Solving 2048 on boards of up to 3x3.
+"""Solving 2048 on boards of up to nine cells.
 
 A move keeps the sum of the tiles and a new tile adds 2 or 4. So afterstates fall into layers by
 that sum, and a layer leads only to the next two. A pass forward finds every afterstate that can
@@ -19,6 +19,7 @@ from plyground.core.kernel_random import mix
 from plyground.core.threads import StopFlag
 from plyground.games.g2048.exact import frame
 from plyground.games.g2048.exact.solved import Layer, SolutionTable
+from plyground.games.g2048.exact.strip import BITS, WALL
 from plyground.games.g2048.rules.game import Game2048
 from plyground.games.g2048.rules.kernel_rules import DIRECTIONS, ILLEGAL
 
@@ -41,8 +42,8 @@ def solve_from(
 
     Raises `Interrupted` if `stop` is set, and `PositionError` if they are too many.
     """
-    target_rank = game.target.bit_length() - 1 if game.target else frame.WALL
-    rules = _Rules(frame.rows(), float(game.four), target_rank)
+    target_rank = game.target.bit_length() - 1 if game.target else WALL
+    rules = _Rules(frame.rows(game.shape), float(game.four), target_rank)
     layers = _reachable(game, rules, afterstates, known, stop)
     starts = np.cumsum([0, *map(len, layers.values())], dtype=np.int64)
     frames = np.concatenate([np.zeros(0, np.int64), *layers.values()])
@@ -128,7 +129,7 @@ def _insert(slots: NDArray[np.void], layer: Layer) -> None:
 def _won(rules: _Rules, after: int) -> bool:
     won = False
     for cell in range(frame.CELLS):
-        won |= rules.target_rank <= frame.rank_at(after, cell) < frame.WALL
+        won |= rules.target_rank <= frame.rank_at(after, cell) < WALL
     return won
 
 
@@ -142,7 +143,7 @@ def _follow(rules: _Rules, frames: Frames, rank: int, following: Frames) -> int:
             if frame.rank_at(after, cell) == 0:
                 for turn in range(DIRECTIONS):
                     following[count], points = frame.slide(
-                        rules.rows, after | rank << frame.BITS * cell, turn
+                        rules.rows, after | rank << BITS * cell, turn
                     )
                     count += points != ILLEGAL
     return count
@@ -158,8 +159,8 @@ def _expect(rules: _Rules, layer: Layer, twos: NDArray[np.void], fours: NDArray[
         for cell in range(frame.CELLS):
             if frame.rank_at(after, cell) == 0:
                 empty += 1
-                total += (1 - rules.four) * _best(rules, after | 1 << frame.BITS * cell, twos)
-                total += rules.four * _best(rules, after | 2 << frame.BITS * cell, fours)
+                total += (1 - rules.four) * _best(rules, after | 1 << BITS * cell, twos)
+                total += rules.four * _best(rules, after | 2 << BITS * cell, fours)
         layer.worths[number] = total / empty
 
 
