@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The strength of best in Santorini and Othello, and of its levels:
-# benchmarks/strength_best.sh PATH_TO_SANTORINI_AI PATH_TO_GTP_RHINO
+# benchmarks/strength_best.sh PATH_TO_SANTORINI_AI ZEBRA_COMMAND
 set -euo pipefail
 for rival in heuristic alphabeta:time=0.1; do
     plyground match santorini best:time=0.1 "$rival" --games 200 --seed 5002
@@ -14,10 +14,7 @@ for first in "${gods[@]}"; do
 done > "$pairings"
 plyground match santorini best:time=0.1 "engine:command=$1,time=0.1" --games 400 --seed 20002 \
     --positions "$pairings" --openings 4
-for rival in alphabeta:time=0.1 "gtp:command=$2 -l "{3,4}; do
-    plyground match othello best:time=0.1 "$rival" --games 200 --seed 5002
-done
-plyground match othello best:time=0.1 "gtp:command=$2 -l 5,timeout=3000" --games 6 --seed 5002
+plyground match othello best:time=0.1 "gtp:command=$2" --games 400 --seed 21002
 for game in santorini santorini:gods=any othello; do
     below=random
     for level in {1..8}; do

@@ -123,7 +123,7 @@ def test_a_run_is_tied_to_what_the_rules_do(tmp_path):
 
 @pytest.mark.parametrize("written", ["{}+123", "123+{}"])
 def test_the_first_releases_name_for_the_shipped_weights_is_the_same_agent(tmp_path, written):
-    arguments, options = ("othello", "best:depth=1", "random"), {"games": 2, "out": tmp_path}
+    arguments, options = ("santorini", "best:depth=1", "random"), {"games": 2, "out": tmp_path}
     match(*arguments, **options)
     settings = json.loads((tmp_path / "settings.json").read_text())
     rest, _, weights = settings["agents"][0][1].rpartition("=")

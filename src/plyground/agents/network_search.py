@@ -11,7 +11,6 @@ from plyground.agents.search_agent import SearchAgent, SearchRecipe
 from plyground.core.errors import SpecError
 from plyground.core.models import model_identity, model_path
 from plyground.core.options import option
-from plyground.core.shipping import shipped_identity
 from plyground.core.threads import StopFlag
 from plyground.rules.two_player import BuiltinGame
 from plyground.rules.values import BoardValue, NetworkDesign, Pruning
@@ -42,7 +41,10 @@ class BestSearch(SearchRecipe):
     @property
     def identity(self) -> str:
         own = self.model and model_identity(model_path(self.model))
-        return f"{super().identity} weights={own or shipped_identity(self.SHIPPED)}"
+        return f"{super().identity} weights={own or self.shipped_identity()}"
+
+    def shipped_identity(self) -> str:
+        return model_identity(self.SHIPPED)
 
     def build(self, game: BuiltinGame, stop: StopFlag) -> Agent:
         network, design = self.network(game), design_of(game)

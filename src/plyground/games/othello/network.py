@@ -5,6 +5,7 @@ from typing import ClassVar, NamedTuple
 
 from plyground.agents.agent import Agent
 from plyground.agents.network_search import BestSearch, Searcher
+from plyground.core import shipping
 from plyground.core.compiling import with_methods
 from plyground.core.intrinsics import count_bits
 from plyground.core.models import model_path
@@ -76,6 +77,9 @@ class OthelloBest(BestSearch):
     """The strongest player: a network's search, of a million positions unless a limit is given."""
 
     SHIPPED: ClassVar = SHIPPED
+
+    def shipped_identity(self) -> str:
+        return shipping.shipped_identity(SHIPPED)
 
     def network(self, game: BuiltinGame) -> BoardValue:
         if self.model is None:
