@@ -42,7 +42,10 @@ class BestSearch(SearchRecipe):
     @property
     def identity(self) -> str:
         own = self.model and model_identity(model_path(self.model))
-        return f"{super().identity} weights={own or shipped_identity(self.SHIPPED)}"
+        return f"{super().identity} weights={own or self.shipped_identity()}"
+
+    def shipped_identity(self) -> str:
+        return model_identity(self.SHIPPED)
 
     def build(self, game: BuiltinGame, stop: StopFlag) -> Agent:
         network, design = self.network(game), design_of(game)

@@ -4,6 +4,7 @@ LLVM splits it into whatever vectors the processor has. Sums and products of int
 """
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -45,7 +46,9 @@ _LANES, _FLOAT_LANES = _lanes_type(types.int16, LANES), _lanes_type(types.float3
 _LANES_OF = {types.int16: _LANES, types.float32: _FLOAT_LANES}
 register_model(_Lanes)(_Model)
 # For one whose last argument must be a constant.
-_with_constant: Any = numba_intrinsic(prefer_literal=True)
+_with_constant: Callable[[Callable[..., Any]], Callable[..., Any]] = numba_intrinsic(
+    prefer_literal=True
+)
 
 
 def aligned_zeros(size: int, dtype: type = np.int16) -> NDArray[Any]:

@@ -97,7 +97,7 @@ class PatternDescent:
             weights,
             shape.second,
             rows,
-            weights.rows.reshape(shape.rows, -1).any(axis=1) * np.float32(_INHERITED),
+            np.where(weights.rows.reshape(shape.rows, -1).any(axis=1), np.float32(_INHERITED), 0),
             aligned_zeros(3 * heads, np.float32).reshape(3, heads),
             np.zeros((shape.stages, 2), np.int64),
             new_neurons(),

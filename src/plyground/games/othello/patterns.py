@@ -59,8 +59,8 @@ def _digits_by_byte() -> NDArray[np.uint16]:
     """For each row of the board and set of discs in it, what they add to each pattern in base 3."""
     digits = np.zeros((8, 8, len(_SHAPES), TURNS), np.int64)
     for number, shape in enumerate(_SHAPES):
-        for place, (column_name, row_name) in enumerate(shape.split()):
-            row, column = "12345678".index(row_name), "abcdefgh".index(column_name)
+        for place, cell in enumerate(shape.split()):
+            row, column = "12345678".index(cell[1]), "abcdefgh".index(cell[0])
             for turn in range(TURNS):
                 digits[row, column, number, turn] = 3**place
                 row, column = column, 7 - row

@@ -94,7 +94,7 @@ def _play_games(
 
 @inlined
 def _plies(board: OthelloBoard, depth: int) -> int:
-    """Late in a game there are fewer moves, so a longer search costs no more, and more is at stake."""
+    """Late in a game there are fewer moves, so a longer search costs little more."""
     empty = CELLS - count_bits(board.own | board.other)
     more = (empty <= 24) + (empty <= 17) + (empty <= 13) + 2 * (empty <= 10)
     return min(depth + more * (depth > _QUICK_DEPTH), MAX_DEPTH)
