@@ -11,7 +11,6 @@ from plyground.agents.search_agent import SearchAgent, SearchRecipe
 from plyground.core.errors import SpecError
 from plyground.core.models import model_identity, model_path
 from plyground.core.options import option
-from plyground.core.shipping import shipped_identity
 from plyground.core.threads import StopFlag
 from plyground.rules.two_player import BuiltinGame
 from plyground.rules.values import BoardValue, NetworkDesign, Pruning
