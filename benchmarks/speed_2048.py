@@ -48,7 +48,7 @@ def ours(tuples: str, jobs: int, games: int, folder: Path) -> dict[str, float]:
     loaded = plyground.load_agent("2048", agent)  # While it lives, the model is not read again.
     plyground.evaluate("2048", agent, games=2)
     began = time.perf_counter()
-    played = plyground.evaluate("2048", agent, games=games // 2, jobs=jobs, seed=1).results[0]
+    played = plyground.evaluate("2048", agent, games=games, jobs=jobs, seed=1).results[0]
     del loaded
     return {
         "train": training.moves_per_second,

@@ -25,7 +25,8 @@ class MoveHint:
 
     `after` is the state before any chance, and `reward` is what the move itself scores. `cells`
     are those that the reason speaks of, as (row, column) from 0. `line` is the play that a search
-    expects, beginning with this move. `chance` is an endgame table's, of the goal in the reason.
+    expects, beginning with this move. `chance` is that of living through 2048's next few hundred
+    moves, if the agent knows it.
     """
 
     move: str

@@ -69,7 +69,7 @@ def hint_view(hint: "Hint") -> View:
     ]
     notes += [f"{move}: {reason}." for move, reason in reasons.items()]
     if cells:
-        notes.append("The grid on the right numbers the cells of its chain, path or formation.")
+        notes.append("The grid on the right numbers the cells of its chain or path.")
     return View(
         data,
         Group(board.drawing, "", table(("Move", "Value", "Behind", "Scores"), rows), "", *notes),

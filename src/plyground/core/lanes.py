@@ -84,7 +84,8 @@ def _picking(builder: Any, vector: Any, lanes: Any) -> Any:
     return builder.shuffle_vector(vector, vector, places)
 
 
-def _repeated(builder: Any, vector: Any, number: Any) -> Any:
+def repeated(builder: Any, vector: Any, number: Any) -> Any:
+    """The instructions that put a number in every lane of a vector of this type."""
     first = builder.insert_element(vector(None), number, cgutils.int32_t(0))
     return _picking(builder, first, [0] * vector.count)
 
@@ -128,18 +129,16 @@ def converted(typing_context: Any, lanes: Any, like: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         words = ir.VectorType(cgutils.int32_t, lanes.vector.count)
-        if wanted == lanes:
-            return arguments[0]
         if _holds_floats(wanted):
             return builder.sitofp(arguments[0], wanted.vector)
         if not _holds_floats(lanes):
             return builder.zext(arguments[0], wanted.vector)
         # Adding this leaves the nearest integer in a float's low bits.
-        carrier = _repeated(builder, lanes.vector, ir.FloatType()(1.5 * 2**23))
+        carrier = repeated(builder, lanes.vector, ir.FloatType()(1.5 * 2**23))
         bits = builder.bitcast(builder.fadd(arguments[0], carrier), words)
         rounded = builder.sub(bits, builder.bitcast(carrier, words))
         for beyond, limit in (("<", like.dtype.minval), (">", like.dtype.maxval)):
-            edge = _repeated(builder, words, cgutils.int32_t(limit))
+            edge = repeated(builder, words, cgutils.int32_t(limit))
             rounded = builder.select(builder.icmp_signed(beyond, rounded, edge), edge, rounded)
         return builder.trunc(rounded, wanted.vector)
 
@@ -157,7 +156,7 @@ def add_lanes(typing_context: Any, lanes: Any, others: Any) -> Any:
 @intrinsic
 def scaled(typing_context: Any, floats: Any, factor: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.fmul(arguments[0], _repeated(builder, floats.vector, arguments[1]))
+        return builder.fmul(arguments[0], repeated(builder, floats.vector, arguments[1]))
 
     return floats(floats, types.float32), generate
 
@@ -167,7 +166,7 @@ def add_multiple(typing_context: Any, sums: Any, row: Any, times: Any) -> Any:
     """`sums + row * times`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        factors = arguments[1], _repeated(builder, sums.vector, arguments[2])
+        factors = arguments[1], repeated(builder, sums.vector, arguments[2])
         if not _holds_floats(sums):
             return builder.add(arguments[0], builder.mul(*factors))
         product = builder.fmul(*factors, flags=["contract"])
@@ -220,7 +219,7 @@ def weigh_squares(typing_context: Any, values: Any, ceiling: Any, weights: Any) 
     """The sum of `weights * clip(values, 0, ceiling) ** 2`. A weight times `ceiling` must fit."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        clipped, top = arguments[0], _repeated(builder, _VECTOR, arguments[1])
+        clipped, top = arguments[0], repeated(builder, _VECTOR, arguments[1])
         for beyond, limit in (("<", _VECTOR(None)), (">", top)):
             clipped = builder.select(builder.icmp_signed(beyond, clipped, limit), limit, clipped)
         factors = clipped, builder.mul(clipped, arguments[2])

@@ -15,7 +15,7 @@ from plyground.core.models import Arrays, save_arrays
 from plyground.core.options import Settings, option
 from plyground.core.threads import StopFlag
 from plyground.learn import table_games
-from plyground.learn.run import MAX_GAMES, with_games
+from plyground.learn.run import MAX_GAMES, CountsGames
 from plyground.learn.table_games import Line, TablePosition, TableTrainer
 from plyground.rules.sequential import SequentialGame
 
@@ -23,7 +23,7 @@ _USUAL_LEARNING_GAMES = 30_000
 
 
 @dataclass(frozen=True)
-class RememberWins(Settings):
+class RememberWins(Settings, CountsGames):
     """Two players keep the moves of their wins: in random games, then against each other."""
 
     BUDGET: ClassVar = ("games", "positions")
@@ -38,12 +38,8 @@ class RememberWins(Settings):
         table_games.USUAL_POSITIONS, table_games.POSITIONS_SUMMARY, table_games.POSITION_LIMITS
     )
 
-    @property
-    def ends(self) -> bool:
-        return self.games is not None
-
     def budgeted(self, games: int | None, timed: bool) -> Self:
-        asked = with_games(self, games)
+        asked = super().budgeted(games, timed)
         usual = min(self.random_games + _USUAL_LEARNING_GAMES, MAX_GAMES)
         return asked if asked.games or timed else replace(self, games=usual)
 

@@ -21,7 +21,7 @@ from plyground.learn import gradient
 from plyground.learn.nnue_fitting import Fitting
 from plyground.learn.nnue_games import Examples, SelfPlayer, joined
 from plyground.learn.parallel_games import ParallelGames
-from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, with_games
+from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, CountsGames
 from plyground.rules.two_player import BuiltinGame
 from plyground.search.nnue import MAX_WIDTH, design_of, in_floats, network_of
 
@@ -30,7 +30,7 @@ _LATEST_SHARE = 0.8  # Of the positions kept after a round. So those of weak mod
 
 
 @dataclass(frozen=True)
-class FitNnue(Settings, SpreadMethod[BuiltinGame]):
+class FitNnue(Settings, CountsGames, SpreadMethod[BuiltinGame]):
     """Fit a quantised network to its own searches and their results, for the agent best."""
 
     BUDGET: ClassVar = ("games", "nodes", "rate", "uses", "positions", "test_games", "model")
@@ -44,13 +44,6 @@ class FitNnue(Settings, SpreadMethod[BuiltinGame]):
     positions: int = option(4_000_000, "The most to keep, at up to 85 bytes each.", (1, 50_000_000))
     test_games: int = option(40, "Games between a new model and the last.", (0, 10_000))
     model: str | None = option(None, "A model to begin from, of any variant. Default: none.")
-
-    @property
-    def ends(self) -> bool:
-        return self.games is not None
-
-    def budgeted(self, games: int | None, timed: bool) -> "FitNnue":
-        return with_games(self, games)
 
     def for_game(self, game: BuiltinGame) -> "FitNnue":
         gradient.check_installed()

@@ -30,7 +30,7 @@ from plyground.learn.pattern_descent import (
     PatternExamples,
     new_weights,
 )
-from plyground.learn.run import MAX_GAMES, Round, with_games
+from plyground.learn.run import MAX_GAMES, Round, CountsGames
 from plyground.rules.game import Game
 from plyground.search.pattern_file import load_patterns
 from plyground.search.pattern_network import BLOCK, MAX_WIDTH, PatternShape, PatternWeights
@@ -81,7 +81,7 @@ class Tutor(ABC):
 
 
 @dataclass(frozen=True)
-class PatternMethod(Settings, ABC):
+class PatternMethod(Settings, CountsGames, ABC):
     BUDGET: ClassVar[tuple[str, ...]] = ("games", "rate", "model")
     SHAPE: ClassVar[PatternShape]
     PACE: ClassVar[DescentPace]
@@ -97,13 +97,6 @@ class PatternMethod(Settings, ABC):
         super().__post_init__()
         if self.width % BLOCK:
             raise SpecError(f"width must be a multiple of {BLOCK}, not {self.width}.")
-
-    @property
-    def ends(self) -> bool:
-        return self.games is not None
-
-    def budgeted(self, games: int | None, timed: bool) -> Self:
-        return with_games(self, games)
 
     def for_game(self, game: Game) -> Self:
         """A model to begin from has its own width."""

@@ -8,7 +8,7 @@ from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from plyground.core import folder
 from plyground.core.errors import FileError, SpecError
@@ -29,7 +29,6 @@ _TEST_SECONDS = 1.0  # Of a test of strength. The last may take a fiftieth of th
 _LAST_TEST_SHARE, _LONGEST_TEST_SECONDS = 0.02, 30.0
 _KIND = "checkpoint"
 _Game = TypeVar("_Game", bound=Game)
-_Method = TypeVar("_Method")
 
 
 class LimitError(SpecError):
@@ -90,12 +89,19 @@ class SpreadMethod(ABC, Generic[_Game]):
     def trainer_with(self, game: _Game, seed: int, workers: ParallelGames) -> Trainer: ...
 
 
-def with_games(method: _Method, games: int | None) -> _Method:
-    """`budgeted`, for a method that has the option `games`."""
-    own = vars(method)["games"]
-    if games and own not in (None, games):
-        raise SpecError(f"The number of games is given as both {own} and {games}.")
-    return type(method)(**vars(method) | {"games": games or own})
+class CountsGames:
+    """A method whose budget is its option `games`."""
+
+    games: int | None
+
+    @property
+    def ends(self) -> bool:
+        return self.games is not None
+
+    def budgeted(self, games: int | None, timed: bool) -> Self:
+        if games and self.games not in (None, games):
+            raise SpecError(f"The number of games is given as both {self.games} and {games}.")
+        return type(self)(**vars(self) | {"games": games or self.games})
 
 
 @dataclass(frozen=True)

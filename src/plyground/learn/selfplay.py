@@ -22,7 +22,7 @@ from plyground.core.models import Arrays, save_arrays, shaped
 from plyground.core.options import Settings, option
 from plyground.core.threads import StopFlag
 from plyground.learn import table_games
-from plyground.learn.run import MAX_GAMES, with_games
+from plyground.learn.run import MAX_GAMES, CountsGames
 from plyground.learn.table_games import Line, TablePosition, TableTrainer
 from plyground.rules.game import game_title
 from plyground.rules.sequential import SequentialGame
@@ -32,7 +32,7 @@ _TEST_GAMES = 100
 
 
 @dataclass(frozen=True)
-class LearnBySelfPlay(Settings):
+class LearnBySelfPlay(Settings, CountsGames):
     """Two players learn from wins, losses and draws, until neither has anything left to learn."""
 
     BUDGET: ClassVar = ("games", "positions")
@@ -41,14 +41,6 @@ class LearnBySelfPlay(Settings):
     positions: int = option(
         table_games.USUAL_POSITIONS, table_games.POSITIONS_SUMMARY, table_games.POSITION_LIMITS
     )
-
-    @property
-    def ends(self) -> bool:
-        """A game whose positions can repeat is never settled."""
-        return self.games is not None
-
-    def budgeted(self, games: int | None, timed: bool) -> Self:
-        return with_games(self, games)
 
     def for_game(self, game: SequentialGame) -> Self:
         if game.has_chance:

@@ -13,6 +13,7 @@ from plyground.rules.board import CALM, Moves, fill_bits
 CELLS = 64
 PASS = 64
 CORNERS = 0x8100_0000_0000_0081 - 2**64
+QUARTERS = (0x0F0F_0F0F, 0xF0F0_F0F0, 0x0F0F_0F0F << 32, (0xF0F0_F0F0 << 32) - 2**64)
 _CORNER_PROMISE, _REPLY_PROMISE = 3, 2
 
 
@@ -27,6 +28,10 @@ def final_margin(own: int, other: int) -> int:
     """The disc difference, with the empty cells given to the winner."""
     mine, theirs = count_bits(own), count_bits(other)
     return int(CELLS - 2 * theirs if mine > theirs else 2 * mine - CELLS if mine < theirs else 0)
+
+
+def empty_cells(board: "OthelloBoard") -> int:
+    return (~(board.own | board.other) % (1 << CELLS)).bit_count()
 
 
 @with_methods

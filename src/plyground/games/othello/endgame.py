@@ -22,6 +22,7 @@ from plyground.games.othello.board import (
     CORNERS,
     PASS,
     OthelloBoard,
+    empty_cells,
     final_margin,
 )
 from plyground.games.othello.heuristic import around, stable_discs
@@ -103,8 +104,7 @@ class Endgame:
 
     def likely_margin(self, board: OthelloBoard) -> int:
         """A guess that costs little beside solving, and saves it most of its questions."""
-        empty = (~(board.own | board.other) % 2**CELLS).bit_count()
-        depth = min(max(empty - _NETWORK_FROM, 1), MAX_DEPTH)
+        depth = min(max(empty_cells(board) - _NETWORK_FROM, 1), MAX_DEPTH)
         return 2 * round(lead_of(self._search, board, depth) / 2)
 
     def solve(self, board: OthelloBoard, likely: int = 0) -> Bounds:

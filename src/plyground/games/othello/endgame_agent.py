@@ -8,6 +8,7 @@ from plyground.agents.agent import Agent, Explaining, MoveValue
 from plyground.core.clock import Timer
 from plyground.core.errors import Interrupted, SpecError
 from plyground.core.threads import StopFlag
+from plyground.games.othello.board import empty_cells
 from plyground.games.othello.endgame import Bounds, Endgame
 from plyground.games.othello.game import OthelloState
 from plyground.rules.two_player import check_unfinished
@@ -19,9 +20,8 @@ _PLAYING_TABLE_BITS, _SOLVING_TABLE_BITS = 20, 23
 # The solver tells a win from a loss in about _GROWTH ** (empty cells - _FREE_CELLS) positions.
 _GROWTH, _FREE_CELLS, _NODES_A_SECOND = 2.0, 4, 1_500_000
 _NODES_A_SOLVER_NODE = 2  # It does not count its last moves.
-_HINT_CELLS = (
-    3  # A hint needs every move's exact margin, which costs as much as so many more cells.
-)
+# A hint needs every move's exact margin, which costs as much as so many more cells.
+_HINT_CELLS = 3
 _SEARCH_SHARE = 0.25  # Of the budget: for a move to fall back on if the solver does not finish.
 
 
@@ -29,12 +29,12 @@ def solve_othello(state: OthelloState, stop: StopFlag) -> tuple[float, str | Non
     """The final disc difference for the side to move, and a best move."""
     if state.over:
         return float(state.final_result), None
-    if _empty_cells(state) > MAX_EMPTY_CELLS:
+    if empty_cells(state.board) > MAX_EMPTY_CELLS:
         raise SpecError(
-            f"This position is too large to solve: it has {_empty_cells(state)} empty cells, "
+            f"This position is too large to solve: it has {empty_cells(state.board)} empty cells, "
             f"and the limit is {MAX_EMPTY_CELLS}. Ask for a hint instead."
         )
-    bits = min(_empty_cells(state) + 2, _SOLVING_TABLE_BITS)
+    bits = min(empty_cells(state.board) + 2, _SOLVING_TABLE_BITS)
     solver = Endgame(bits, stop, Timer())
     bounds = solver.solve(state.board, solver.likely_margin(state.board))
     if stop:
@@ -69,7 +69,7 @@ class EndgameAgent(Explaining):
 
     def choose(self, state: OthelloState) -> str:
         check_unfinished(state, self._game)
-        if len(state.legal_moves) == 1 or _empty_cells(state) > self._reach:
+        if len(state.legal_moves) == 1 or empty_cells(state.board) > self._reach:
             self._chooser = self._search
             return self._search.choose(state)
         with self._solving():
@@ -87,7 +87,7 @@ class EndgameAgent(Explaining):
         return self._chooser if isinstance(self._chooser, MoveValue) else MoveValue(move, None)
 
     def analyse(self, state: OthelloState) -> list[MoveValue]:
-        if state.over or _empty_cells(state) > self._hint_reach:
+        if state.over or empty_cells(state.board) > self._hint_reach:
             return self._search.analyse(state)
         with self._solving():
             solved = {
@@ -114,7 +114,3 @@ class EndgameAgent(Explaining):
     def _solving(self) -> Any:
         self._solver.begin(self._nodes)
         return self._timeout.running(self._seconds and self._seconds * (1 - _SEARCH_SHARE))
-
-
-def _empty_cells(state: OthelloState) -> int:
-    return int(64 - sum(state.score))

@@ -8,22 +8,20 @@ import numpy as np
 
 from plyground.core.compiling import inlined, kernel
 from plyground.core.intrinsics import count_bits, trailing_zeros
-from plyground.games.othello.board import CELLS, CORNERS, OthelloBoard, final_margin
+from plyground.games.othello.board import CELLS, CORNERS, QUARTERS, OthelloBoard, final_margin
 from plyground.games.othello.lines import flipped, playable
 
 NEAR_END = 6  # Empty cells.
 _WORST = -CELLS - 1
-_QUARTERS = np.array(
-    [0x0F0F_0F0F << 4 * (cell >> 2 & 1) + (cell & 32) for cell in range(CELLS)], np.uint64
-).view(np.int64)
+_QUARTER_OF = np.array([QUARTERS[cell >> 2 & 1 | cell >> 4 & 2] for cell in range(CELLS)])
 
 
 @inlined
 def odd_quarters(board: OthelloBoard) -> int:
     """The cells of the quarters that have an odd number of empty ones."""
     empty, odd = ~(board.own | board.other), 0
-    for corner in (0, 7, 56, 63):
-        odd |= _QUARTERS[corner] * (count_bits(empty & _QUARTERS[corner]) & 1)
+    for quarter in QUARTERS:
+        odd |= quarter * (count_bits(empty & quarter) & 1)
     return odd
 
 
@@ -44,7 +42,7 @@ def near_end(own: int, other: int, alpha: int, odd: int) -> int:
         if left == 3:
             score = -_last_two(theirs, mine, -alpha - 1)
         else:
-            score = -near_end(theirs, mine, -alpha - 1, odd ^ _QUARTERS[cell])
+            score = -near_end(theirs, mine, -alpha - 1, odd ^ _QUARTER_OF[cell])
         best = max(best, score)
     return best
 

@@ -11,6 +11,7 @@ from numba.core import cgutils, types
 
 from plyground.core.compiling import inlined
 from plyground.core.intrinsics import data_pointer, intrinsic
+from plyground.core.lanes import repeated
 
 INNER_COLUMNS = 0x7E7E_7E7E_7E7E_7E7E
 _WORD = ir.IntType(64)
@@ -43,9 +44,7 @@ class _Sets:
 
     @classmethod
     def all_of(cls, builder: Any, word: Any) -> "_Sets":
-        first = builder.insert_element(_VECTOR(None), word, cgutils.int32_t(0))
-        zeros = ir.Constant(ir.VectorType(cgutils.int32_t, len(_STEPS)), None)
-        return cls(builder, builder.shuffle_vector(first, first, zeros))
+        return cls(builder, repeated(builder, _VECTOR, word))
 
     def _with(self, operation: str, other: "_Sets | list[int]") -> "_Sets":
         operand = other.vector if isinstance(other, _Sets) else _VECTOR(other)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from plyground.core.compiling import inlined, with_methods
 from plyground.core.intrinsics import count_bits
 from plyground.core.lanes import Floats, add_lanes, converted, load_some, store_lanes
-from plyground.games.othello.board import CELLS, OthelloBoard
+from plyground.games.othello.board import CELLS, QUARTERS, OthelloBoard
 from plyground.games.othello.heuristic import around
 from plyground.games.othello.lines import playable
 from plyground.search.pattern_file import shipped_patterns
@@ -45,7 +45,6 @@ _SHAPES = (
 )
 _SHAPE_PATTERNS = TURNS * len(_SHAPES)
 _MOST_MOVES, _MOST_BESIDE, _QUARTER_KINDS = 19, 31, 5
-_QUARTERS = (0x0F0F_0F0F, 0xF0F0_F0F0, 0x0F0F_0F0F << 32, (0xF0F0_F0F0 << 32) - 2**64)
 _SIZES = [3 ** len(shape.split()) for shape in _SHAPES]
 _SIZES += [CELLS, (_MOST_MOVES + 1) ** 2, (_MOST_BESIDE + 1) ** 2, _QUARTER_KINDS**4]
 _STARTS = np.cumsum([0, *_SIZES])
@@ -91,7 +90,7 @@ def write_patterns(own: int, other: int, patterns: Patterns) -> int:
     moves += min(count_bits(playable(other, own)), _MOST_MOVES)
     beside = min(count_bits(around(own) & empty), _MOST_BESIDE) * (_MOST_BESIDE + 1)
     beside += min(count_bits(around(other) & empty), _MOST_BESIDE)
-    for quarter in _QUARTERS:  # Past 2, it matters only whether the count is odd.
+    for quarter in QUARTERS:  # Past 2, it matters only whether the count is odd.
         count = count_bits(empty & quarter)
         quarters = quarters * _QUARTER_KINDS + min(count, 4 - (count & 1))
     patterns[_SHAPE_PATTERNS] = _DISC_ROWS + played

@@ -26,7 +26,7 @@ from plyground.learn.best.fitting import ValueFitting
 from plyground.learn.best.self_play import Exploration, PlayedEpisode, SelfPlayRound
 from plyground.learn.best.window import PositionWindow, joined, most_positions, no_positions
 from plyground.learn.parallel_games import ParallelGames
-from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, with_games
+from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, CountsGames
 from plyground.rules.inputs.survey import Survey, survey_game
 from plyground.rules.sequential import SequentialGame
 from plyground.rules.two_player import MAX_DUEL_MOVES
@@ -46,7 +46,7 @@ _DISCOUNT = 0.99  # Where a player can go round in circles, sooner must be bette
 
 
 @dataclass(frozen=True)
-class LearnBest(Settings, SpreadMethod[SequentialGame]):
+class LearnBest(Settings, CountsGames, SpreadMethod[SequentialGame]):
     """Fit a network to its own searches and their results, for the agent best."""
 
     BUDGET: ClassVar = ("games", "round_games", "nodes", "rate", "uses")
@@ -75,13 +75,6 @@ class LearnBest(Settings, SpreadMethod[SequentialGame]):
         super().__post_init__()
         if self.width % FLOAT_LANES:
             raise SpecError(f"width must be a multiple of {FLOAT_LANES}, not {self.width}.")
-
-    @property
-    def ends(self) -> bool:
-        return self.games is not None
-
-    def budgeted(self, games: int | None, timed: bool) -> "LearnBest":
-        return with_games(self, games)
 
     def for_game(self, game: SequentialGame) -> "LearnBest":
         return self

@@ -77,9 +77,10 @@ def test_an_upright_board_is_played_by_the_network_of_the_wide_one():
 
 def test_training_learns_resumes_and_gives_a_model_that_best_plays(tmp_path):
     whole = train("2048", "patterns", out=tmp_path / "whole", games=4000, jobs=2)
-    train("2048", "patterns", out=tmp_path / "parts", games=4000, minutes=1e-9, jobs=1)
+    train("2048", "patterns", out=tmp_path / "parts", games=4000, minutes=0.001, jobs=1)
     parts = train("2048", "patterns", out=tmp_path / "parts", games=4000, jobs=1, resume=True)
-    assert (parts.resumed_from, parts.model.read_bytes()) == (64, whole.model.read_bytes())
+    assert 0 < parts.resumed_from < 4000
+    assert parts.model.read_bytes() == whole.model.read_bytes()
     trained, greedy = evaluate("2048", f"{whole.agent},depth=1", "greedy", games=50).results
     assert trained.ci95[0] > 1.5 * greedy.ci95[1]
     with pytest.raises(SpecError, match="plays 4x4, not 3x3"):

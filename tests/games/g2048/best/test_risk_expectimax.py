@@ -41,6 +41,9 @@ def naive_patterns(rows):
     shown = np.vectorize(symbols.get)(tiles)
     squares = [shown[r : r + 2, c : c + 2].ravel() for r in range(3) for c in range(3)]
     found = [k << 16 | c @ [1, 16, 256, 4096] for k, c in enumerate([*shown, *shown.T, *squares])]
+    corners = [shown[2:, :3], shown[2:, 1:], shown.T[:2, 1:], shown.T[2:, 1:]]
+    blocks = [np.minimum(cells, 7).ravel() @ 8 ** np.arange(6) for cells in corners]
+    found += [(17 << 16) + 2720 + (k << 18) + block for k, block in enumerate(blocks)]
     found += [
         (17 << 16) + (k << 8) + cells @ [1, 16] for k, cells in enumerate(shown.reshape(8, 2))
     ]

@@ -74,7 +74,7 @@ def test_a_frame_slides_and_turns_as_its_board(rows):
 
     if np.max(rows) < 2**40:
         slid = [
-            frame.slide(frame.rows(Size(*np.shape(rows))), packed(rows), turn) for turn in range(4)
+            frame.slide(frame.rows(4 in np.shape(rows)), packed(rows), turn) for turn in range(4)
         ]
         twin = [(packed(after), points) for after, points in naive.slides(rows).values()]
         assert sorted(move for move in slid if move[1] >= 0) == sorted(twin)

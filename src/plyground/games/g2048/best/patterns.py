@@ -10,8 +10,9 @@ beside a 1024 holds beside a 16384:
     4096 1024  512    8        f e d 3
        2   64  256    4   ->   1 6 c 2
 
-Each row, column, 2x2 square and half row is a pattern. Three more say which large tiles there
-really are, what the small ones add up to, and both of those roughly at once.
+Each row, column, 2x2 square and half row is a pattern. So are the four 2x3 blocks in the lower
+corners, where small tiles are built, and in which all tiles from 128 look alike. Three more say
+which large tiles there really are, what the small ones add up to, and both of those roughly.
 """
 
 from typing import NamedTuple
@@ -27,14 +28,16 @@ from plyground.search.pattern_network import Patterns, PatternShape
 
 DISCOUNT = 0.996
 LARGE_RANK, LARGE_TILE = 8, 256
-WIDE_PATTERNS, _HALF_ROWS = 17, 8  # The first are of four cells, and too many to stay in a cache.
+_FOURS, _BLOCKS, _HALF_ROWS = 17, 4, 8
+WIDE_PATTERNS = _FOURS + _BLOCKS  # These have too many rows to stay in a cache.
 SECOND = 16
 _MOST_SMALL = 511
-_HALF_ROW_ROWS = WIDE_PATTERNS << 16
+_HALF_ROW_ROWS = _FOURS << 16
 _LARGE_ROWS = _HALF_ROW_ROWS + (_HALF_ROWS << 8)
 _SMALL_ROWS = _LARGE_ROWS + 256
 _ROUGH_ROWS = _SMALL_ROWS + 128
-SHAPE = PatternShape(_ROUGH_ROWS + 9 * 32, WIDE_PATTERNS + _HALF_ROWS + 3, stages=1, second=SECOND)
+_BLOCK_ROWS = _ROUGH_ROWS + 9 * 32
+SHAPE = PatternShape(_BLOCK_ROWS + (_BLOCKS << 18), WIDE_PATTERNS + _HALF_ROWS + 3, 1, SECOND)
 # The places of the fields in `_ROW_SUMS`, which leave room to add four rows.
 _SMALL, _MASS, _LEAN = 10, 22, 42
 
@@ -65,6 +68,7 @@ def familiar(large: int) -> int:
 
 
 _ROW_SUMS, _BY_ORDER = _row_sums(), _bytes_by_order()
+_THREE_CELLS = (np.minimum(every_row()[0][: 2**12, :3], 7) @ [1, 8, 64]).astype(np.uint16)
 _FAMILIAR = np.array([*map(familiar, range(256))], np.uint8)
 
 
@@ -103,6 +107,9 @@ def write_patterns(after: Board, patterns: Patterns) -> None:
         for column in range(SIDE - 1):
             number, cells = 2 * SIDE + 3 * row + column, rows >> 16 * row + 4 * column
             patterns[number] = number << 16 | cells & 0xFF | cells >> 8 & 0xFF00
+    for number, cells in enumerate((rows >> 32, rows >> 36, columns >> 4, columns >> 36)):
+        block = _THREE_CELLS[cells & 0xFFF] | _THREE_CELLS[cells >> 16 & 0xFFF] << 9
+        patterns[_FOURS + number] = _BLOCK_ROWS + (number << 18) + block
     last, small = WIDE_PATTERNS + _HALF_ROWS, min(small, _MOST_SMALL)
     patterns[last] = _LARGE_ROWS + _FAMILIAR[large]
     patterns[last + 1] = _SMALL_ROWS + (small >> 2)

@@ -46,7 +46,7 @@ from plyground.learn.patterns import Lesson, PatternMethod, Tutor
 from plyground.search.pattern_network import PatternWeights
 
 _STAGES = 256  # A stage's number is its sum over 256, so its bits are the large tiles that it has.
-_CROWDING = 2.4  # A stage with one more large tile comes up so many times as often.
+_CROWDING = 4.0  # A stage with one more large tile comes up so many times as often.
 _KEPT_STARTS = 256  # For each stage.
 _OVERLAP = 40  # A game goes on so far into the next stage, so that the large tiles have merged.
 _LONGEST = 160
@@ -56,7 +56,7 @@ _LOOK_BACK = 0.5  # The lambda of TD(lambda).
 _BORROWED_SHARE, _SHAKEN_SHARE, _MOST_SHAKES = 0.1, 0.08, 6
 # The share of moves at which another is tried, if its log-odds are about so close: near and far.
 _TRYING, _DARING = (0.08, 0.3), (0.02, 1.5)
-_LAST_STAGE, _LAST_STAGE_SHARE = 127, 4.0  # Most games are lost in it, so it comes up yet more.
+_LAST_STAGE, _LAST_STAGE_SHARE = 127, 2.0  # Most games are lost in it, so it comes up yet more.
 # Left alone, the network keeps to the first good order of tiles that it finds, and knows no other.
 _LAID_SHARE = 0.3
 _LAYOUTS = np.array(

@@ -43,9 +43,9 @@ class Rows(NamedTuple):
 
 
 @functools.cache
-def rows(size: Size) -> Rows:
-    count = 2**_ROW_BITS * (max(size) <= SIDE)
-    table = Rows(np.zeros(count, np.int32), np.zeros(count, np.int64), not count)
+def rows(is_strip: bool) -> Rows:
+    count = 0 if is_strip else 2**_ROW_BITS
+    table = Rows(np.zeros(count, np.int32), np.zeros(count, np.int64), is_strip)
     _fill_rows(table, np.zeros(SIDE, np.uint8), np.zeros(SIDE, np.uint8))
     return table
 

@@ -43,7 +43,7 @@ def solve_from(
     Raises `Interrupted` if `stop` is set, and `PositionError` if they are too many.
     """
     target_rank = game.target.bit_length() - 1 if game.target else WALL
-    rules = _Rules(frame.rows(game.shape), float(game.four), target_rank)
+    rules = _Rules(frame.rows(max(game.shape) > frame.SIDE), float(game.four), target_rank)
     layers = _reachable(game, rules, afterstates, known, stop)
     starts = np.cumsum([0, *map(len, layers.values())], dtype=np.int64)
     frames = np.concatenate([np.zeros(0, np.int64), *layers.values()])

@@ -13,6 +13,7 @@ from numba.core import cgutils, types
 from numpy.typing import NDArray
 
 from plyground.core.intrinsics import data_pointer, intrinsic
+from plyground.core.lanes import repeated
 from plyground.games.g2048.ntuple.tuples import MAX_LENGTH, TupleSet, symmetries
 from plyground.games.g2048.rules.bitboard import CELLS, SIDE
 from plyground.games.g2048.rules.boards import Size
@@ -42,8 +43,7 @@ def _lanes(value: int) -> Any:
 
 
 def _broadcast(builder: Any, word: Any) -> Any:
-    first = builder.insert_element(_lanes(0), word, cgutils.int32_t(0))
-    return builder.shuffle_vector(first, first, _lanes(0))
+    return repeated(builder, _lanes(0).type, word)
 
 
 def _cell_vectors(builder: Any, board: Any) -> Any:

@@ -114,7 +114,7 @@ class BitboardNetwork(NamedTuple):
     ceiling: int
 
     def prepare(self, rules: Rules, after: Board, pending: int) -> None:
-        if bitboard.reaches(after, self.ceiling):
+        if rules.reaches(after, self.ceiling):
             after = downgrade(rules, after, self.ceiling, 0)
         write_bitboard_indexes(after, self.layout, self.indexes[pending])
         prefetch_all(self.weights, self.indexes[pending])

@@ -13,14 +13,14 @@ from plyground.games.g2048.ntuple.network import MAX_WEIGHT, Network
 from plyground.games.g2048.ntuple.network_file import load_network, shipped_network
 from plyground.games.g2048.ntuple.td import NetworkTrainer, TemporalDifference, blank_network
 from plyground.games.g2048.rules.game import DEFAULT_SIZE, Game2048
-from plyground.learn.run import MAX_GAMES, with_games
+from plyground.learn.run import MAX_GAMES, CountsGames
 
 _CEILING = 14  # The player never shows a network a 16384, so no time goes to boards with one.
 _BLOCK = 2**20
 
 
 @dataclass(frozen=True)
-class Refinement(Settings):
+class Refinement(Settings, CountsGames):
     """Train a 4x4 network of td further, for the agent ntuple."""
 
     BUDGET: ClassVar = ("games", "rate")
@@ -31,13 +31,6 @@ class Refinement(Settings):
         0.5, "The chance of going on from the middle of the last stretch after a death.", (0, 1)
     )
     games: int | None = option(None, "Stop when the run has this many games.", (1, MAX_GAMES))
-
-    @property
-    def ends(self) -> bool:
-        return self.games is not None
-
-    def budgeted(self, games: int | None, timed: bool) -> "Refinement":
-        return with_games(self, games)
 
     def for_game(self, game: Game2048) -> "Refinement":
         if game.shape != DEFAULT_SIZE:

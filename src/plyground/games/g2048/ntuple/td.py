@@ -20,7 +20,7 @@ from plyground.games.g2048.ntuple.network import Network
 from plyground.games.g2048.ntuple.network_file import save_network
 from plyground.games.g2048.ntuple.tuples import TupleSet
 from plyground.games.g2048.rules.game import DEFAULT_SIZE, Game2048
-from plyground.learn.run import MAX_GAMES, Round, with_games
+from plyground.learn.run import MAX_GAMES, Round, CountsGames
 
 # A weight's unit and an error's unit, as shares of a strong player's score. Saved checkpoints
 # depend on both.
@@ -32,7 +32,7 @@ _TUPLES_4X4 = "8x6+0123+4567+0145"
 
 
 @dataclass(frozen=True)
-class TemporalDifference(Settings):
+class TemporalDifference(Settings, CountsGames):
     """Learn an n-tuple network by self-play, for the agent ntuple."""
 
     BUDGET: ClassVar = ("games",)
@@ -51,13 +51,6 @@ class TemporalDifference(Settings):
         0.7, "The chance of replaying a game's largest merge with its large tiles doubled.", (0, 1)
     )
     games: int | None = option(None, "Stop when the run has this many games.", (1, MAX_GAMES))
-
-    @property
-    def ends(self) -> bool:
-        return self.games is not None
-
-    def budgeted(self, games: int | None, timed: bool) -> "TemporalDifference":
-        return with_games(self, games)
 
     def for_game(self, game: Game2048) -> "TemporalDifference":
         text = _default_tuples(game) if self.tuples is None else self.tuples

@@ -27,6 +27,7 @@ SYMMETRIES = 8
 _CELL_MASK = np.uint64(0xF)
 _ROW_MASK = np.uint64(0xFFFF)
 _LOW_BITS = np.uint64(0x1111_1111_1111_1111)
+_BYTES = np.uint64(0x0101_0101_0101_0101)
 _SWAP_CELLS = np.uint64(0x0000_F0F0_0000_F0F0)
 _SWAP_BLOCKS = np.uint64(0x0000_0000_FF00_FF00)
 
@@ -83,13 +84,6 @@ def _exchange(board: Board, lower: np.uint64, distance: np.uint64) -> Board:
 
 
 @inlined
-def reaches(board: Board, rank: int) -> bool:
-    """Whether a tile has this rank, which must be over 8, or a higher one."""
-    raised = (board & _LOW_BITS * np.uint64(7)) + _LOW_BITS * np.uint64(16 - rank)
-    return bool(raised & board & _LOW_BITS * np.uint64(8))
-
-
-@inlined
 def _empty_cells(board: Board) -> np.uint64:
     """The lowest bit of each empty cell."""
     board |= board >> np.uint64(2)
@@ -140,9 +134,13 @@ class BitboardRules(NamedTuple):
 
     def nth_empty(self, board: Board, count: int) -> int:
         empty = _empty_cells(board)
-        for _ in range(count):
-            empty &= empty - np.uint64(1)
-        return int(trailing_zeros(empty) >> 2)
+        before = (empty << np.uint64(4)) * _LOW_BITS  # Each cell holds the empty ones before it.
+        return int(trailing_zeros(_empty_cells(before ^ np.uint64(count) * _LOW_BITS) & empty) >> 2)
+
+    def reaches(self, board: Board, rank: int) -> bool:
+        """Each cell is given a byte, and so much is added that such a rank carries."""
+        cells, lift = _BYTES * _CELL_MASK, _BYTES * np.uint64(max(16 - rank, 0))
+        return bool(((board & cells) + lift | (board >> np.uint64(4) & cells) + lift) & ~cells)
 
     def key(self, board: Board) -> np.uint64:
         return board

@@ -6,7 +6,7 @@ import numpy as np
 
 from plyground.core.compiling import inlined, kernel, with_methods
 from plyground.core.kernel_random import mix
-from plyground.games.g2048.rules.kernel_rules import DOWN, ILLEGAL, RIGHT, UP, Board, Ranks
+from plyground.games.g2048.rules.kernel_rules import DOWN, ILLEGAL, RIGHT, UP, Board, Ranks, top_rank
 
 
 @inlined
@@ -105,6 +105,9 @@ class GridRules(NamedTuple):
                 key ^= np.uint64(self.rank_at(board, cell)) << np.uint64(8 * (cell - first))
             key = mix(key + np.uint64(1))
         return key
+
+    def reaches(self, board: Board, rank: int) -> bool:
+        return top_rank(self, board) >= rank
 
     def ceiling_tiles(self, board: Board) -> int:
         return 0

@@ -55,6 +55,9 @@ class Rules(Protocol):
     def nth_empty(self, board: Board, count: int) -> int:
         """The empty cell that has `count` others before it. There must be one."""
 
+    def reaches(self, board: Board, rank: int) -> bool:
+        """Whether a tile has this rank or a higher one."""
+
     def key(self, board: Board) -> np.uint64:
         """64 bits that tell boards apart."""
 

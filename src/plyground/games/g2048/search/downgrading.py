@@ -13,7 +13,7 @@ from plyground.games.g2048.rules.kernel_rules import Board, Rules, ranks_present
 @inlined
 def downgraded(rules: Rules, board: Board, ceiling: int, slot: int) -> Board:
     """The board with no rank at or above `ceiling`, as far as missing values allow."""
-    return board if top_rank(rules, board) < ceiling else downgrade(rules, board, ceiling, slot)
+    return downgrade(rules, board, ceiling, slot) if rules.reaches(board, ceiling) else board
 
 
 @kernel

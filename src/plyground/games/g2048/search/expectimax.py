@@ -97,8 +97,10 @@ def expectimax(
 def _search(search: Expectimax, rules: Rules, board: Board) -> int:
     value, worths = search.value, search.worths
     board = downgraded(rules, board, search.ceiling, ROOT_SLOT)
-    distinct = count_bits(np.uint64(ranks_present(rules, board) >> 1))
-    depth = min(search.depth, search.depths[distinct])
+    depth = search.depth
+    if search.depths[0] < depth:
+        distinct = count_bits(np.uint64(ranks_present(rules, board) >> 1))
+        depth = min(depth, search.depths[distinct])
     cutoff = search.cutoffs[depth]
     search.table.searches[0] += 1
     for direction in range(DIRECTIONS):

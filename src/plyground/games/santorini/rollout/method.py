@@ -36,7 +36,7 @@ from plyground.games.santorini.rollout.network import (
 )
 from plyground.learn import gradient
 from plyground.learn.parallel_games import ParallelGames
-from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, with_games
+from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, CountsGames
 from plyground.rules.board import MAX_LEGAL_MOVES
 from plyground.rules.openings import play_opening
 from plyground.rules.two_player import BuiltinGame
@@ -51,7 +51,7 @@ _INPUT_ORDERS = np.hstack([np.zeros((8, 1), int), 1 + SYMMETRIES, 1 + CELLS + SY
 
 
 @dataclass(frozen=True)
-class Rollout(Settings, SpreadMethod[BuiltinGame]):
+class Rollout(Settings, CountsGames, SpreadMethod[BuiltinGame]):
     """Fit a network to how often playouts win from each position, for the agent network."""
 
     BUDGET: ClassVar = ("games",)
@@ -68,13 +68,6 @@ class Rollout(Settings, SpreadMethod[BuiltinGame]):
     width: int = option(50, "Neurons in each.", (1, MAX_WIDTH))
     rate: float = option(0.002, "Adam's learning rate.", (1e-7, 0.1))
     test_games: int = option(20, "Games against random and heuristic after a round.", (0, 10_000))
-
-    @property
-    def ends(self) -> bool:
-        return self.games is not None
-
-    def budgeted(self, games: int | None, timed: bool) -> "Rollout":
-        return with_games(self, games)
 
     def for_game(self, game: BuiltinGame) -> "Rollout":
         gradient.check_installed()

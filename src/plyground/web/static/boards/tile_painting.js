@@ -90,7 +90,7 @@ function popping({ motions, progress }, newTile) {
   return scales;
 }
 
-// A chain, path or formation runs through the cells' corners, clear of their numbers. Only neighbours are joined.
+// A chain or path runs through the cells' corners, clear of their numbers. Only neighbours are joined.
 function drawPath(pen, centres, cell) {
   const font = Math.max(cell * 0.13, LEAST_PATH_FONT_PIXELS), radius = font * 0.68, numbered = cell >= READABLE_CELL_PIXELS;
   const shift = numbered ? cell / 2 - radius * 0.8 : cell * 0.39, points = centres.map(([x, y]) => [x - shift, y - shift]);

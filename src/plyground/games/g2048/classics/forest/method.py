@@ -36,7 +36,7 @@ from plyground.games.g2048.classics.forest.regressors import (
 from plyground.games.g2048.rules.game import Game2048
 from plyground.games.g2048.rules.kernel_rules import Ranks, Rules
 from plyground.games.g2048.search.value import Value
-from plyground.learn.run import MAX_GAMES, Round, with_games
+from plyground.learn.run import MAX_GAMES, Round, CountsGames
 
 MAX_CELLS = 25
 MAX_DATA_BYTES = 1_500_000_000
@@ -46,7 +46,7 @@ _HELD_OUT_GAMES, _HELD_OUT_ROWS = 2000, 10_000
 
 
 @dataclass(frozen=True)
-class FitForest(Settings):
+class FitForest(Settings, CountsGames):
     """Fit a random forest to how random games ended, for the agent forest."""
 
     BUDGET: ClassVar = ("trees", "epochs")
@@ -69,9 +69,6 @@ class FitForest(Settings):
     @property
     def ends(self) -> bool:
         return True
-
-    def budgeted(self, games: int | None, timed: bool) -> "FitForest":
-        return with_games(self, games)
 
     def for_game(self, game: Game2048) -> "FitForest":
         cells, games = game.shape.cells, self.games or _PUBLISHED_GAMES
