@@ -44,9 +44,6 @@ def main() -> None:
         report("`--help`", [run(["--help"]) for _ in range(9)])
         report("`hint 2048 BOARD`, empty cache", [run(["hint", "2048", BOARD])])
         report("`hint 2048 BOARD`, warm", [run(["hint", "2048", BOARD]) for _ in range(5)])
-        record = ["hint", "2048", BOARD, "--agent", "record"]
-        report("`hint 2048 BOARD --agent record`, building its tables", [run(record)])
-        report("`hint 2048 BOARD --agent record`, warm", [run(record) for _ in range(3)])
         play = ["eval", "2048", "best"]
         run([*play, "--games", "1", "--max-moves", "1"])
         for jobs in ("2", "8"):

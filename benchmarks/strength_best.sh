@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The strength of best in Santorini and Othello, and of its levels:
-# benchmarks/strength_best.sh PATH_TO_SANTORINI_AI ZEBRA_COMMAND
+# benchmarks/strength_best.sh PATH_TO_SANTORINI_AI ZEBRA_COMMAND NTEST_COMMAND
 set -euo pipefail
 for rival in heuristic alphabeta:time=0.1; do
     plyground match santorini best:time=0.1 "$rival" --games 200 --seed 5002
@@ -15,6 +15,7 @@ done > "$pairings"
 plyground match santorini best:time=0.1 "engine:command=$1,time=0.1" --games 400 --seed 20002 \
     --positions "$pairings" --openings 4
 plyground match othello best:time=0.1 "gtp:command=$2" --games 400 --seed 21002
+plyground match othello best:time=0.1 "gtp:command=$3" --games 400 --seed 21003
 for game in santorini santorini:gods=any othello; do
     below=random
     for level in {1..8}; do

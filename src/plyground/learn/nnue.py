@@ -21,7 +21,7 @@ from plyground.learn import gradient
 from plyground.learn.nnue_fitting import Fitting
 from plyground.learn.nnue_games import Examples, SelfPlayer, joined
 from plyground.learn.parallel_games import ParallelGames
-from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, CountsGames
+from plyground.learn.run import MAX_GAMES, CountsGames, Round, SpreadMethod
 from plyground.rules.two_player import BuiltinGame
 from plyground.search.nnue import MAX_WIDTH, design_of, in_floats, network_of
 

@@ -30,7 +30,7 @@ from plyground.learn.pattern_descent import (
     PatternExamples,
     new_weights,
 )
-from plyground.learn.run import MAX_GAMES, Round, CountsGames
+from plyground.learn.run import MAX_GAMES, CountsGames, Round
 from plyground.rules.game import Game
 from plyground.search.pattern_file import load_patterns
 from plyground.search.pattern_network import BLOCK, MAX_WIDTH, PatternShape, PatternWeights

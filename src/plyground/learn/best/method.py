@@ -26,7 +26,7 @@ from plyground.learn.best.fitting import ValueFitting
 from plyground.learn.best.self_play import Exploration, PlayedEpisode, SelfPlayRound
 from plyground.learn.best.window import PositionWindow, joined, most_positions, no_positions
 from plyground.learn.parallel_games import ParallelGames
-from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, CountsGames
+from plyground.learn.run import MAX_GAMES, CountsGames, Round, SpreadMethod
 from plyground.rules.inputs.survey import Survey, survey_game
 from plyground.rules.sequential import SequentialGame
 from plyground.rules.two_player import MAX_DUEL_MOVES

@@ -10,7 +10,6 @@ from plyground.core.threads import StopFlag
 from plyground.games.g2048.exact import frame, solutions
 from plyground.games.g2048.exact import solver as exact
 from plyground.games.g2048.exact.solved import empty_table, look_up
-from plyground.games.g2048.rules.boards import Size
 
 
 @functools.cache

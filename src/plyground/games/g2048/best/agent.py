@@ -20,7 +20,7 @@ from plyground.games.g2048.ntuple import network_file
 from plyground.games.g2048.ntuple.agent import NTuple
 from plyground.games.g2048.rules.game import DEFAULT_SIZE, Game2048
 from plyground.games.g2048.search.agent import DEPTH_LIMITS
-from plyground.games.g2048.search.effort import depth_limit
+from plyground.games.g2048.search.effort import MAX_DEPTH
 from plyground.games.g2048.search.kernel_agent import check_model_size
 from plyground.search.pattern_file import is_pattern_model, load_patterns, shipped_patterns
 from plyground.search.pattern_network import PatternWeights
@@ -30,7 +30,7 @@ SHIPPED = Path(__file__).parents[1] / "weights" / "2048-patterns.safetensors.xz"
 
 @dataclass(frozen=True)
 class _ShippedPlayer(BuiltinRecipe):
-    ROUNDS: ClassVar = 3
+    CARE: ClassVar = Care(rounds=7, thrift=1.9)
 
     depth: int | None = option(None, "Own moves to look ahead. Default: by size.", DEPTH_LIMITS)
     time: float | None = option(None, "Seconds a move. depth is then an upper limit.", TIME_LIMITS)
@@ -38,7 +38,7 @@ class _ShippedPlayer(BuiltinRecipe):
     @property
     def identity(self) -> str:
         shipped = f"{shipped_identity(SHIPPED)}+{network_file.shipped_networks_identity()}"
-        return f"{super().identity} standard=({Care(self.ROUNDS)} weights={shipped})"
+        return f"{super().identity} standard=({self.CARE} weights={shipped})"
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
         if game.shape != DEFAULT_SIZE:
@@ -46,8 +46,9 @@ class _ShippedPlayer(BuiltinRecipe):
         return self._searching(game, shipped_patterns(SHIPPED, game.family, SHAPE), stop)
 
     def _searching(self, game: Game2048, weights: PatternWeights, stop: StopFlag) -> Agent:
-        rounds = depth_limit(self.depth, self.time, self.ROUNDS)
-        care = Care(rounds, longest=self.depth or LONGEST_LINE)
+        care = self.CARE
+        if self.depth or self.time:
+            care = Care(self.depth or MAX_DEPTH, longest=self.depth or LONGEST_LINE)
         return RiskAgent(game, weights, care, self.time, stop)
 
 
@@ -79,7 +80,7 @@ class BestWithMoreSearch(_ShippedPlayer):
     """best with more rounds of search, on 4x4."""
 
     READY: ClassVar = False
-    ROUNDS: ClassVar = 7
+    CARE: ClassVar = Care(rounds=8, thrift=1.9)
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
         if game.shape != DEFAULT_SIZE:

@@ -56,7 +56,7 @@ def _bytes_by_order() -> NDArray[np.uint8]:
     ranks = np.arange(16)
     above = np.bitwise_count(np.arange(256)[:, None] >> np.maximum(ranks + 1 - LARGE_RANK, 0))
     shown = np.where(ranks < LARGE_RANK, ranks, 15 - above)
-    return (shown[:, :, None] << 4 | shown[:, None, :]).astype(np.uint8).ravel()
+    return np.asarray(shown[:, :, None] << 4 | shown[:, None, :], np.uint8).ravel()
 
 
 def familiar(large: int) -> int:

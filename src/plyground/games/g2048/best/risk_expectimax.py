@@ -4,9 +4,11 @@ A line goes on while its chance, times the spread of the risk at its end, is ove
 open board is settled in a move or two, and a crowded one is followed much further.
 
 The root is searched in rounds, each with a smaller stake than the last. A round takes only the
-moves whose risk is near the least, and the search ends when one is left.
+moves whose risk is near the least, and the search ends when one is left. Most of a game's losses
+come from a hundredth of its moves, so a safer board may also be given fewer rounds.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,6 +40,7 @@ _ENTRY = np.dtype(
 )
 _NOTES = np.dtype([(name, np.int64) for name in ("search", "longest", "running")])
 _GROWTH = 3.0
+_GRAVE_RISK, _LEAST_ROUNDS = 0.2, 3
 _REUSE = 1.4  # An entry serves a line that cares up to this many times as much.
 _FADING = 0.9  # Of a line's chance at each move, so that a forced line ends too.
 
@@ -51,7 +54,7 @@ class Care(NamedTuple):
     doubt: float = 0.25  # How far behind a first move may be after round 1, in log-odds.
     narrowing: float = 0.5  # Each round leaves this share of the doubt.
     margin: float = 0.1  # A later move that is so far behind keeps the network's word.
-    power: float = 0.5
+    thrift: float = 0.0  # So many rounds fewer, for each tenfold fall from a grave risk.
 
 
 @with_methods
@@ -98,7 +101,7 @@ def _search(search: RiskSearch, rules: Rules, board: Board) -> int:
         worths[direction] = -np.inf if odds == NO_WAY else risk_of(-odds)
     doubt, care = search.care.doubt, 0.0
     leader, notes.running = _in_the_running(worths, doubt)
-    for _ in range(1, search.care.rounds):
+    for _ in range(1, _rounds_for(search.care, 1 - worths[leader])):
         if count_bits(np.uint64(notes.running)) < 2:
             break
         for direction in range(DIRECTIONS):
@@ -108,6 +111,12 @@ def _search(search: RiskSearch, rules: Rules, board: Board) -> int:
         doubt, care = doubt * search.care.narrowing, care * _GROWTH or 1 / search.care.stake
         leader, notes.running = _in_the_running(worths, doubt)
     return leader
+
+
+@inlined
+def _rounds_for(care: Care, risk: float) -> int:
+    spared = max(int(care.thrift * math.log10(_GRAVE_RISK / risk)), 0)
+    return max(care.rounds - spared, min(care.rounds, _LEAST_ROUNDS))
 
 
 @inlined
@@ -142,10 +151,7 @@ def _expect(search: RiskSearch, rules: Rules, after: Board, care: float, level: 
         least, risk = turn.odds[turn.best], 1.0
         if least != NO_WAY:
             risk, own_care = risk_of(least), care * turn.chance
-            if (
-                level + 1 < search.care.longest
-                and own_care * (risk * (1 - risk)) ** search.care.power > 1
-            ):
+            if level + 1 < search.care.longest and own_care**2 * risk * (1 - risk) > 1:
                 risk = 1.0
                 for direction in range(DIRECTIONS):
                     odds, child = turn.odds[direction], turn.afterstates[direction]

@@ -54,7 +54,7 @@ def new_appraiser(weights: PatternWeights, leaf_bits: int) -> Appraiser:
 
 
 @inlined
-def risk_of(odds: float) -> float:
+def risk_of(odds: float | np.float32) -> float:
     return 1 / (1 + math.exp(-odds))
 
 

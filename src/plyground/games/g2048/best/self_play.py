@@ -59,16 +59,9 @@ _TRYING, _DARING = (0.08, 0.3), (0.02, 1.5)
 _LAST_STAGE, _LAST_STAGE_SHARE = 127, 2.0  # Most games are lost in it, so it comes up yet more.
 # Left alone, the network keeps to the first good order of tiles that it finds, and knows no other.
 _LAID_SHARE = 0.3
-_LAYOUTS = np.array(
-    [
-        (0, 1, 2, 3, 7, 6, 5, 4),
-        (0, 1, 2, 3, 7, 6, 5, 4),
-        (0, 1, 2, 3, 7, 6, 5, 4),
-        (0, 1, 2, 3, 4, 5, 6, 7),
-        (0, 1, 2, 6, 5, 4, 8, 9),
-        (0, 1, 2, 4, 5, 6, 8, 9),
-    ]
-)
+_SNAKE, _ROWS = (0, 1, 2, 3, 7, 6, 5, 4), (0, 1, 2, 3, 4, 5, 6, 7)
+_NARROW_SNAKE, _NARROW_ROWS = (0, 1, 2, 6, 5, 4, 8, 9), (0, 1, 2, 4, 5, 6, 8, 9)
+_LAYOUTS = np.array([*[_SNAKE] * 3, _ROWS, _NARROW_SNAKE, _NARROW_ROWS])
 _LEAF_BITS, _TEST_GAMES = 8, 4
 _STEP = np.dtype(
     [("after", np.uint64), ("guess", np.float64), ("mean", np.float64), ("trust", np.float64)]
@@ -286,7 +279,9 @@ def _laid_out(rules: Rules, stage: int, streams: NDArray[np.uint64], game: int) 
     after, count = np.uint64(0), count_bits(stage)
     cells = _LAYOUTS[below(draw(streams, game), len(_LAYOUTS))]
     for place in range(count):
-        after = rules.with_rank(after, cells[place], LARGE_RANK + nth_bit(stage, count - 1 - place), 0)
+        after = rules.with_rank(
+            after, cells[place], LARGE_RANK + nth_bit(stage, count - 1 - place), 0
+        )
     for _ in range(CELLS - 4 - count):
         after = spawn(rules, after, draw(streams, game), 0)[0]
     return after

@@ -20,7 +20,7 @@ from plyground.games.g2048.ntuple.network import Network
 from plyground.games.g2048.ntuple.network_file import save_network
 from plyground.games.g2048.ntuple.tuples import TupleSet
 from plyground.games.g2048.rules.game import DEFAULT_SIZE, Game2048
-from plyground.learn.run import MAX_GAMES, Round, CountsGames
+from plyground.learn.run import MAX_GAMES, CountsGames, Round
 
 # A weight's unit and an error's unit, as shares of a strong player's score. Saved checkpoints
 # depend on both.

@@ -6,7 +6,15 @@ import numpy as np
 
 from plyground.core.compiling import inlined, kernel, with_methods
 from plyground.core.kernel_random import mix
-from plyground.games.g2048.rules.kernel_rules import DOWN, ILLEGAL, RIGHT, UP, Board, Ranks, top_rank
+from plyground.games.g2048.rules.kernel_rules import (
+    DOWN,
+    ILLEGAL,
+    RIGHT,
+    UP,
+    Board,
+    Ranks,
+    top_rank,
+)
 
 
 @inlined

@@ -36,7 +36,7 @@ from plyground.games.santorini.rollout.network import (
 )
 from plyground.learn import gradient
 from plyground.learn.parallel_games import ParallelGames
-from plyground.learn.run import MAX_GAMES, Round, SpreadMethod, CountsGames
+from plyground.learn.run import MAX_GAMES, CountsGames, Round, SpreadMethod
 from plyground.rules.board import MAX_LEGAL_MOVES
 from plyground.rules.openings import play_opening
 from plyground.rules.two_player import BuiltinGame

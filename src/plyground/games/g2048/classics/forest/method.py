@@ -36,7 +36,7 @@ from plyground.games.g2048.classics.forest.regressors import (
 from plyground.games.g2048.rules.game import Game2048
 from plyground.games.g2048.rules.kernel_rules import Ranks, Rules
 from plyground.games.g2048.search.value import Value
-from plyground.learn.run import MAX_GAMES, Round, CountsGames
+from plyground.learn.run import MAX_GAMES, CountsGames, Round
 
 MAX_CELLS = 25
 MAX_DATA_BYTES = 1_500_000_000
