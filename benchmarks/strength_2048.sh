@@ -4,10 +4,9 @@
 set -euo pipefail
 case "${1:-}" in
 sizes)
-    for size in 2x2 3x3 3x4; do
-        plyground eval "2048:size=$size" best greedy --games 100 --seed 2003
+    for games in 2x2=2000 3x3=2000 3x4=200 5x5=12; do
+        plyground eval "2048:size=${games%=*}" best greedy --games "${games#*=}" --seed 21004
     done
-    plyground eval 2048:size=5x5 best greedy --games 10 --seed 2003
     ;;
 ten-minutes)
     plyground train 2048 td --minutes 10 --seed 1 --out "$2"

@@ -29,7 +29,7 @@ def test_agents_and_models_are_offered_for_the_sizes_that_they_play(serve, tmp_p
     assert {"best", "random"} <= everywhere
     assert {size: names - everywhere for size, names in offered.items()} == {
         "4x4": {"ntuple", "expectimax", "training-4x4 (td)"},
-        "3x3": {"mine"},
+        "3x3": {"ntuple", "mine"},
         "2x3": {"evolve-2x3 (evolve)", "forest-2x3 (forest)"},
     }
 

@@ -2,6 +2,7 @@ import functools
 import math
 
 import naive
+import numba
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -17,6 +18,11 @@ from plyground.search.pattern_file import shipped_patterns
 CROWDED = "16384 8192 4096 2048/128 256 512 1024/8 2 0 4/2 16 4 2"
 OPEN = "2048 1024 512 64/2 0 0 4/0 0 0 0/0 2 0 0"
 EVERY_MOVE = {"doubt": 1e30, "narrowing": 1.0}
+
+
+@numba.njit
+def kernel_toll(after):
+    return patterns.toll(after)
 
 
 def weights():
@@ -114,6 +120,35 @@ def test_a_dangerous_board_is_searched_deeper():
     agent = agent_with(Care(5, **EVERY_MOVE))
     calm, tight = (agent.look(load_state("2048", board), 5)[0] for board in (OPEN, CROWDED))
     assert calm + 2 <= tight
+
+
+def test_a_safer_board_gets_fewer_rounds_but_at_least_three():
+    thrifty = agent_with(Care(5, thrift=9, **EVERY_MOVE))
+    for board, rounds in (
+        (OPEN, 3),
+        ("16384 8192 4096 2048/128 256 512 1024/8 2 0 4/2 16 32 2", 5),
+    ):
+        state = load_state("2048", board)
+        assert risks(thrifty, state) == risks(agent_with(Care(rounds, **EVERY_MOVE)), state)
+
+
+@pytest.mark.parametrize(
+    ("board", "share"),
+    [
+        ("16384 8192 4096 2/2048 4 0 0/0 0 0 0/0 0 0 0", 1),
+        ("16384 8192 4096 512/2048 4 0 0/0 0 0 0/0 0 0 0", 1),
+        ("32768 8192 4096 2/2048 4 0 0/0 0 0 0/0 0 0 0", 1),
+        ("16384 8192 4096 2048/512 4 0 0/0 0 0 0/0 0 0 0", 0.5),
+        ("16384 8192 4096 2048/0 0 512 256/0 0 0 0/0 0 0 0", 0.5),
+        ("16384 8192 4096 2048/4 0 0 0/0 0 0 0/0 0 0 0", 0),
+        ("0 0 512 2048/0 0 256 4096/0 0 0 8192/0 0 4 16384", 0),
+        ("16384 4096 2048 2/1024 4 0 0/0 0 0 0/0 0 0 0", 0),
+    ],
+)
+def test_a_toll_is_due_without_a_snake_on_the_way_to_32768(board, share):
+    ranks = load_state("2048", board).ranks
+    packed = np.uint64(sum(rank << 4 * cell for cell, rank in enumerate(ranks)))
+    assert kernel_toll(packed) == pytest.approx(share * 0.00015)
 
 
 def test_an_answer_does_not_depend_on_earlier_questions():

@@ -3,6 +3,10 @@
 The risk is the chance of losing, in which each further move counts `DISCOUNT` times the last. It
 spans many powers of ten, so its logarithm tells moves apart on a safe board as on a crowded one.
 
+One danger lies too far ahead for that. Three large tiles a row are safest for most of a game, but
+32768 is made more often from a snake: the four largest in a row, and the fifth beside the fourth.
+So on the way there, each move without that adds a *toll* to the risk.
+
 The board is first turned so that its weight lies toward the top left, and more along the top than
 down the side. *Large* tiles, from 256, are then shown only by their order, so that what is learned
 beside a 1024 holds beside a 16384:
@@ -28,6 +32,8 @@ from plyground.search.pattern_network import Patterns, PatternShape
 
 DISCOUNT = 0.996
 LARGE_RANK, LARGE_TILE = 8, 256
+TOLLED_STAGES = 113, 125  # The first and the last, as sums of tiles over 256.
+_TOLL = 0.00015
 _FOURS, _BLOCKS, _HALF_ROWS = 17, 4, 8
 WIDE_PATTERNS = _FOURS + _BLOCKS  # These have too many rows to stay in a cache.
 SECOND = 16
@@ -89,6 +95,18 @@ def census(board: Board) -> Census:
     right, small = sums >> _LEAN, sums >> _SMALL & (1 << _MASS - _SMALL) - 1
     symmetry = (right > 0) | (down > 0) << 1 | (abs(right) > abs(down)) << 2
     return Census(large & 255, small, sums >> _MASS & (1 << _LEAN - _MASS) - 1, symmetry)
+
+
+@inlined
+def toll(after: Board) -> float:
+    large, _, total, symmetry = census(after)
+    if not TOLLED_STAGES[0] <= _FAMILIAR[min(total // LARGE_TILE, 255)] <= TOLLED_STAGES[1]:
+        return 0.0
+    cells = np.int64(turned(after, symmetry))
+    top, bend = _ROW_SUMS[cells & 0xFFFF] & 255, _ROW_SUMS[cells >> 28 & 15] & 255
+    if count_bits(top) < SIDE or large ^ top > top & -top:
+        return _TOLL
+    return _TOLL / 2 if large ^ top >= max(2 * bend, 1) else 0.0
 
 
 @inlined

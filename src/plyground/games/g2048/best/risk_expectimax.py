@@ -18,7 +18,7 @@ from plyground.core.clock import Deadline, Timer, is_late
 from plyground.core.compiling import inlined, kernel, with_methods
 from plyground.core.intrinsics import count_bits, is_set
 from plyground.core.threads import StopFlag
-from plyground.games.g2048.best.patterns import DISCOUNT
+from plyground.games.g2048.best.patterns import DISCOUNT, toll
 from plyground.games.g2048.best.risks import (
     MOST_BOARDS,
     NO_WAY,
@@ -163,5 +163,6 @@ def _expect(search: RiskSearch, rules: Rules, after: Board, care: float, level: 
                         risk = min(risk, risk_of(odds))
             risk *= DISCOUNT
         total += turn.chance * risk
+    total += toll(after) * (1 - total)
     entry.key, entry.search, entry.risk, entry.care = after, notes.search, total, care * _REUSE
     return float(entry.risk)

@@ -24,8 +24,10 @@ from plyground.games.g2048.best.patterns import (
     LARGE_RANK,
     LARGE_TILE,
     SHAPE,
+    TOLLED_STAGES,
     census,
     familiar,
+    toll,
     write_patterns,
 )
 from plyground.games.g2048.best.risks import (
@@ -47,6 +49,8 @@ from plyground.search.pattern_network import PatternWeights
 
 _STAGES = 256  # A stage's number is its sum over 256, so its bits are the large tiles that it has.
 _CROWDING = 4.0  # A stage with one more large tile comes up so many times as often.
+_OPENING_STAGES, _LAST_STAGE = 8, 127
+_TURNING_STAGES = 112, 120  # These decide where the snake's fourth and fifth tiles go.
 _KEPT_STARTS = 256  # For each stage.
 _OVERLAP = 40  # A game goes on so far into the next stage, so that the large tiles have merged.
 _LONGEST = 160
@@ -56,12 +60,11 @@ _LOOK_BACK = 0.5  # The lambda of TD(lambda).
 _BORROWED_SHARE, _SHAKEN_SHARE, _MOST_SHAKES = 0.1, 0.08, 6
 # The share of moves at which another is tried, if its log-odds are about so close: near and far.
 _TRYING, _DARING = (0.08, 0.3), (0.02, 1.5)
-_LAST_STAGE, _LAST_STAGE_SHARE = 127, 2.0  # Most games are lost in it, so it comes up yet more.
 # Left alone, the network keeps to the first good order of tiles that it finds, and knows no other.
 _LAID_SHARE = 0.3
-_SNAKE, _ROWS = (0, 1, 2, 3, 7, 6, 5, 4), (0, 1, 2, 3, 4, 5, 6, 7)
-_NARROW_SNAKE, _NARROW_ROWS = (0, 1, 2, 6, 5, 4, 8, 9), (0, 1, 2, 4, 5, 6, 8, 9)
-_LAYOUTS = np.array([*[_SNAKE] * 3, _ROWS, _NARROW_SNAKE, _NARROW_ROWS])
+_SNAKE, _ROWS = (0, 1, 2, 3, 7, 6, 5, 4, 8, 9, 10), (0, 1, 2, 3, 4, 5, 6, 7, 11, 10, 9)
+_LAYOUTS = np.array([_SNAKE, _SNAKE, _SNAKE, _ROWS])
+_LAID_SMALL = 3  # The path goes on through some of the ranks below the large ones: so many.
 _LEAF_BITS, _TEST_GAMES = 8, 4
 _STEP = np.dtype(
     [("after", np.uint64), ("guess", np.float64), ("mean", np.float64), ("trust", np.float64)]
@@ -135,10 +138,13 @@ class _Tutor2048(Tutor):
 
 
 def _share(stage: int) -> float:
-    """From 32768 on, only the first stage is played, and those that are like no earlier one."""
-    if stage >= _STAGES // 2:
-        return _CROWDING**5 * (stage in (_STAGES // 2, familiar(stage)))
-    return _CROWDING ** stage.bit_count() * (_LAST_STAGE_SHARE if stage == _LAST_STAGE else 1)
+    if stage > _LAST_STAGE:  # Only the first is played, and those that are like no earlier one.
+        return _CROWDING**5 * (stage in (_LAST_STAGE + 1, familiar(stage)))
+    if stage >= TOLLED_STAGES[0] - 1:  # Most games are lost in these.
+        decisive = stage in (*_TURNING_STAGES, _LAST_STAGE)
+        return _CROWDING ** max(stage.bit_count(), 6) * (1 + decisive)
+    # Safe stages need practice too, or the tiles drift into a mess that the network has never seen.
+    return float(_CROWDING ** max(stage.bit_count(), 5 if stage < _OPENING_STAGES else 3.5))
 
 
 @kernel
@@ -217,6 +223,7 @@ def _go_on(
         weight += own_weight
         if fraction(draw(streams, game)) * weight <= own_weight:
             chosen, risk = number, own_risk
+    mean += toll(np.uint64(step.after)) * (1 - mean)
     step.mean, step.trust = mean, _LOOK_BACK * min(math.sqrt(risk) * weight / mean, 1.0)
     if chosen < 0:
         return np.uint64(0), NO_WAY
@@ -275,13 +282,16 @@ def _first_afterstate(
 
 @inlined
 def _laid_out(rules: Rules, stage: int, streams: NDArray[np.uint64], game: int) -> Board:
-    """A stage's large tiles along one of the paths that people use, and a few new tiles."""
-    after, count = np.uint64(0), count_bits(stage)
+    """A stage's tiles along one of the paths that people use, and a few new tiles.
+
+    The next large tile is often part made, or the network would not learn to finish it in place.
+    """
+    ranks = stage << _LAID_SMALL | below(draw(streams, game), 1 << _LAID_SMALL)
+    after, count = np.uint64(0), count_bits(ranks)
     cells = _LAYOUTS[below(draw(streams, game), len(_LAYOUTS))]
     for place in range(count):
-        after = rules.with_rank(
-            after, cells[place], LARGE_RANK + nth_bit(stage, count - 1 - place), 0
-        )
+        rank = LARGE_RANK - _LAID_SMALL + nth_bit(ranks, count - 1 - place)
+        after = rules.with_rank(after, cells[place], rank, 0)
     for _ in range(CELLS - 4 - count):
         after = spawn(rules, after, draw(streams, game), 0)[0]
     return after
