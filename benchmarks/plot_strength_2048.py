@@ -32,16 +32,23 @@ def main() -> None:
         (mean, *interval), name = numbers(row["Mean score"]), row["Player"].replace("`", "")
         if not row["Moves/s"]:
             axes.axhline(mean, color=GREY, linestyle=":", linewidth=1)
-            place = {"xy": (0.01, mean), "xycoords": axes.get_yaxis_transform(), "va": "bottom"}
-            axes.annotate(name, **place, color=GREY, fontsize=8)
+            place = {"xy": (0.99, mean), "xycoords": axes.get_yaxis_transform(), "va": "bottom"}
+            axes.annotate(name, **place, ha="right", color=GREY, fontsize=8)
             continue
         place = 1000 / numbers(row["Moves/s"])[0], mean
         colour = OURS if row["Player"].startswith("`") else PEERS
         face = colour if row["Figures"] == "Measured" else "white"
         span = mean - interval[0] if interval else None
         axes.errorbar(*place, span, fmt="o", color=colour, markerfacecolor=face, capsize=2)
-        foot = place[0], interval[0] if interval else mean
-        axes.annotate(name, foot, (7, -3), textcoords="offset points", color=colour, fontsize=8)
+        foot = place[0], interval[0] if interval and colour == PEERS else mean
+        axes.annotate(
+            name,
+            foot,
+            (7, 3 if colour == OURS else -3),
+            textcoords="offset points",
+            color=colour,
+            fontsize=8,
+        )
     kinds = {
         "Plyground, measured here": {"color": OURS},
         "Peer, measured here": {"color": PEERS},
