@@ -20,7 +20,7 @@ from plyground.games.g2048.ntuple import network_file
 from plyground.games.g2048.ntuple.agent import NTuple
 from plyground.games.g2048.rules.game import DEFAULT_SIZE, Game2048
 from plyground.games.g2048.search.agent import DEPTH_LIMITS
-from plyground.games.g2048.search.effort import MAX_DEPTH
+from plyground.games.g2048.search.effort import depth_limit
 from plyground.games.g2048.search.kernel_agent import check_model_size
 from plyground.search.pattern_file import is_pattern_model, load_patterns, shipped_patterns
 from plyground.search.pattern_network import PatternWeights
@@ -48,7 +48,8 @@ class _ShippedPlayer(BuiltinRecipe):
     def _searching(self, game: Game2048, weights: PatternWeights, stop: StopFlag) -> Agent:
         care = self.CARE
         if self.depth or self.time:
-            care = Care(self.depth or MAX_DEPTH, longest=self.depth or LONGEST_LINE)
+            rounds = depth_limit(self.depth, self.time, care.rounds)
+            care = Care(rounds, longest=self.depth or LONGEST_LINE)
         return RiskAgent(game, weights, care, self.time, stop)
 
 

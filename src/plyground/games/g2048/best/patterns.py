@@ -3,7 +3,7 @@
 The risk is the chance of losing, in which each further move counts `DISCOUNT` times the last. It
 spans many powers of ten, so its logarithm tells moves apart on a safe board as on a crowded one.
 
-One danger lies too far ahead for that. Three large tiles a row are safest for most of a game, but
+One danger lies too far ahead for that. Three large tiles a row look safest in the short run, but
 32768 is made more often from a snake: the four largest in a row, and the fifth beside the fourth.
 So on the way there, each move without that adds a *toll* to the risk.
 

@@ -4,8 +4,8 @@ A line goes on while its chance, times the spread of the risk at its end, is ove
 open board is settled in a move or two, and a crowded one is followed much further.
 
 The root is searched in rounds, each with a smaller stake than the last. A round takes only the
-moves whose risk is near the least, and the search ends when one is left. Most of a game's losses
-come from a hundredth of its moves, so a safer board may also be given fewer rounds.
+moves whose risk is near the least, and the search ends when one is left. Half of all losses
+come from about a hundredth of the moves, so a safer board may also be given fewer rounds.
 """
 
 import math
