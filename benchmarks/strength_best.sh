@@ -14,8 +14,8 @@ for first in "${gods[@]}"; do
 done > "$pairings"
 plyground match santorini best:time=0.1 "engine:command=$1,time=0.1" --games 400 --seed 20002 \
     --positions "$pairings" --openings 4
-plyground match othello best:time=0.1 "gtp:command=$2" --games 400 --seed 21002
-plyground match othello best:time=0.1 "gtp:command=$3" --games 400 --seed 21003
+plyground match othello best:time=0.1 "gtp:command=$2" --games 400 --seed 21012
+plyground match othello best:time=0.1 "gtp:command=$3" --games 400 --seed 21013
 for game in santorini santorini:gods=any othello; do
     below=random
     for level in {1..8}; do

@@ -126,7 +126,7 @@ def mean(outcomes):
 def pattern_output(weights, second, stage, patterns):
     """Of a pattern network, whose `rows` may also be floats in the same unit."""
     blocks = weights.width // 64
-    rows = weights.rows.reshape(-1, blocks, 64)[np.array(patterns)] / 1024
+    rows = weights.rows.reshape(-1, blocks, 64)[np.array(patterns)] / 128
     sums = sum(np.roll(row, -16 * number, axis=1) for number, row in enumerate(rows))
     head = weights.heads.astype(float).reshape(-1, blocks * (2 + second) + 1, 64)[stage]
     layers, last = head[:-1].reshape(blocks, 2 + second, 64), head[-1]

@@ -22,7 +22,7 @@ PATTERNS = [3, 19, 0, 7, 11, 3, 5, 12]
 def one_step(width, target, of_logarithms=False):
     """A network in floats, and a descent that has taken a step from it."""
     weights = new_weights(SHAPE, width, 1)
-    weights.rows[:] = np.random.default_rng(2).integers(-300, 300, len(weights.rows))
+    weights.rows[:] = np.random.default_rng(2).integers(-40, 40, len(weights.rows))
     before = weights._replace(rows=weights.rows.astype(float), heads=weights.heads.astype(float))
     examples = PatternExamples(np.uint32([PATTERNS]), np.uint8([1]), np.float32([target]))
     descent = PatternDescent(SHAPE, weights)
@@ -52,6 +52,15 @@ def test_a_step_follows_the_slope_of_the_plain_network(width):
     gradients = descent.snapshot()["moments"][0]
     assert gradients[::7] == pytest.approx(error * slopes(before, before.heads), abs=1e-4)
     assert descent.weights.rows == pytest.approx(before.rows + moved * ONE, abs=0.501)
+
+
+def test_a_row_stops_at_the_largest_byte_and_does_not_wrap():
+    weights = new_weights(SHAPE, 64, 1)
+    examples = PatternExamples(np.uint32([PATTERNS]), np.uint8([1]), np.float32([1e6]))
+    descent = PatternDescent(SHAPE, weights)
+    descent.learn(examples, np.int64([0]), DescentPace(100.0, 1.0, 1.0, 0.0, 9.0, False))
+    assert (weights.rows.min(), weights.rows.max()) == (-127, 127)
+    assert np.array_equal(descent.model()["rows"], np.rint(descent.snapshot()["floats"] * ONE))
 
 
 def test_logarithms_are_fitted_by_their_ratio():
@@ -95,7 +104,7 @@ def test_it_begins_from_a_model_of_the_same_game(training, tmp_path):
 
 
 def test_a_shrunk_network_is_smaller_and_says_nearly_the_same(training, tmp_path):
-    shrink(training.model.parent, tmp_path / "small.xz", step=4, least=2)
+    shrink(training.model.parent, tmp_path / "small.xz", least=2)
     shipping.decompress(tmp_path / "small.xz", tmp_path / "small")
     assert (tmp_path / "small.xz").stat().st_size < training.model.stat().st_size / 4
     assert values(f"best:model={tmp_path / 'small'}") == pytest.approx(
@@ -108,6 +117,7 @@ def test_a_misshapen_model_is_refused(training, tmp_path):
     for change in (
         {"rows": arrays["rows"][:, :32].copy()},
         {"rows": arrays["rows"][:-1]},
+        {"rows": arrays["rows"].astype(np.int16)},
         {"numbers": arrays["numbers"] + np.uint32(10**6)},
         {"heads": arrays["heads"] * np.float32(1e9)},
         {"heads": arrays["heads"][:-1]},

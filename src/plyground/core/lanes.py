@@ -124,7 +124,7 @@ def rotated(typing_context: Any, lanes: Any, places: Any) -> Any:
 
 @intrinsic
 def converted(typing_context: Any, lanes: Any, like: Any) -> Any:
-    """In the type of the array `like`. Integers widen, and floats round to the nearest in range."""
+    """In the type of the array `like`. Integers widen, and floats, which must fit, are rounded."""
     wanted = _lanes_type(like.dtype, lanes.vector.count)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -136,13 +136,33 @@ def converted(typing_context: Any, lanes: Any, like: Any) -> Any:
         # Adding this leaves the nearest integer in a float's low bits.
         carrier = repeated(builder, lanes.vector, ir.FloatType()(1.5 * 2**23))
         bits = builder.bitcast(builder.fadd(arguments[0], carrier), words)
-        rounded = builder.sub(bits, builder.bitcast(carrier, words))
-        for beyond, limit in (("<", like.dtype.minval), (">", like.dtype.maxval)):
-            edge = repeated(builder, words, cgutils.int32_t(limit))
-            rounded = builder.select(builder.icmp_signed(beyond, rounded, edge), edge, rounded)
-        return builder.trunc(rounded, wanted.vector)
+        return builder.trunc(builder.sub(bits, builder.bitcast(carrier, words)), wanted.vector)
 
     return wanted(lanes, like), generate
+
+
+@intrinsic
+def widened(typing_context: Any, lanes: Any) -> Any:
+    """Signed bytes as 16-bit integers."""
+    wanted = _lanes_type(types.int16, lanes.vector.count)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.sext(arguments[0], wanted.vector)
+
+    return wanted(lanes), generate
+
+
+@intrinsic
+def within(typing_context: Any, floats: Any, limit: Any) -> Any:
+    """`floats`, clipped to between `-limit` and `limit`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        clipped, top = arguments[0], repeated(builder, floats.vector, arguments[1])
+        for inside, edge in (("<", top), (">", builder.fneg(top))):
+            clipped = builder.select(builder.fcmp_ordered(inside, clipped, edge), clipped, edge)
+        return clipped
+
+    return floats(floats, types.float32), generate
 
 
 @intrinsic

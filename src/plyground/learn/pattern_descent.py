@@ -26,6 +26,7 @@ from plyground.core.lanes import (
     scaled,
     store_lanes,
     where_positive,
+    within,
 )
 from plyground.core.models import Arrays, shaped
 from plyground.search.pattern_file import model_arrays, weights_of
@@ -52,6 +53,7 @@ _BATCH = 128
 _MEAN_KEPT, _SQUARE_KEPT = 0.9, 0.998
 _NOT_ZERO = 1e-20  # A number that fades toward 0 becomes slow to compute with.
 _INHERITED = 10_000  # A row that is not new counts as met so often.
+_LARGEST_WEIGHT = np.iinfo(np.int8).max / ONE  # Of a row.
 _GRADIENTS, _MEANS, _SQUARES = range(3)
 _WAITING, _STEPS = range(2)
 
@@ -140,7 +142,8 @@ def new_weights(shape: PatternShape, width: int, seed: int) -> PatternWeights:
     last = np.zeros(BLOCK)
     last[1:][:second], last[1 + second :][:second] = 0.1, np.resize([-1, 1], second) / second**0.5
     heads = np.tile(np.append(blocks, last), shape.stages)
-    return PatternWeights(aligned_zeros(shape.rows * width), aligned(heads, np.float32), width)
+    rows = aligned_zeros(shape.rows * width, np.int8)
+    return PatternWeights(rows, aligned(heads, np.float32), width)
 
 
 @kernel
@@ -219,6 +222,7 @@ def _step_row(state: _Descending, row: int, block: int, blame: object, pace: Des
     settling, start = np.float32(pace.settling), row * state.weights.width + block
     share = max(np.sqrt(settling / (settling + state.meetings[row])), np.float32(pace.least_share))
     moved = add_multiple(load_some(state.rows, start, BLOCK), blame, -pace.row_rate * share)
+    moved = within(moved, _LARGEST_WEIGHT)
     store_lanes(state.rows, start, moved)
     store_lanes(state.weights.rows, start, converted(scaled(moved, ONE), state.weights.rows))
 

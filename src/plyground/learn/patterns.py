@@ -105,7 +105,7 @@ class PatternMethod(Settings, CountsGames, ABC):
     def trainer(self, game: Game, seed: int, jobs: int, stop: StopFlag) -> "_PatternTrainer":
         if self.model:
             rows, heads, width = self._start(game)
-            weights = PatternWeights(aligned(rows), aligned(heads, np.float32), width)
+            weights = PatternWeights(aligned(rows, np.int8), aligned(heads, np.float32), width)
         else:
             weights = new_weights(self.SHAPE, self.width, stream_seed(seed, 0, "weights"))
         return _PatternTrainer(self, self.tutor(game), weights, seed, jobs, stop)

@@ -24,22 +24,22 @@ _loading = threading.Lock()
 
 
 def model_arrays(weights: PatternWeights, used: NDArray[np.bool_]) -> Arrays:
-    """The rows that are `used`, in units of `step`."""
-    numbers, step = np.flatnonzero(used).astype(np.uint32), np.ones(1, np.int16)
+    """Of the rows, only those that are `used`."""
+    numbers = np.flatnonzero(used).astype(np.uint32)
     rows = weights.rows.reshape(-1, weights.width)[numbers]
-    return {"numbers": numbers, "rows": rows, "step": step, "heads": weights.heads}
+    return {"numbers": numbers, "rows": rows, "heads": weights.heads}
 
 
 def weights_of(shape: PatternShape, arrays: Mapping[str, Any]) -> PatternWeights:
     """Raises `ValueError` or `LookupError` if the arrays are not a network of this shape."""
     count, width = arrays["rows"].shape
-    if width % BLOCK or not 0 < width <= MAX_WIDTH or arrays["rows"].dtype != np.int16:
+    if width % BLOCK or not 0 < width <= MAX_WIDTH or arrays["rows"].dtype != np.int8:
         raise ValueError("the network's width is out of range")
     heads = shaped(arrays["heads"], np.float32, shape.stages * shape.head_blocks(width) * BLOCK)
     if np.abs(heads).max() > _LARGEST_HEAD_WEIGHT:
         raise ValueError("a weight is out of range")
-    rows, step = aligned_zeros(shape.rows * width), shaped(arrays["step"], np.int16, 1)
-    rows.reshape(-1, width)[shaped(arrays["numbers"], np.uint32, count)] = arrays["rows"] * step
+    rows = aligned_zeros(shape.rows * width, np.int8)
+    rows.reshape(-1, width)[shaped(arrays["numbers"], np.uint32, count)] = arrays["rows"]
     return PatternWeights(rows, aligned(heads, np.float32), width)
 
 

@@ -6,10 +6,11 @@ It is an n-tuple network with a row of numbers in place of each weight, and two 
     second = max(0, its biases + its weights . first)
     output = its bias + direct weights . first + output weights . second
 
-Rows are 16-bit integers, with `ONE` for 1. The rest is the *head*, in floats, and a game may have
-one for each of its stages. Both are cut into blocks of `BLOCK` neurons. A head is a list of blocks:
-for each block of the first layer its biases, its direct weights, and the weights of each second
-neuron. One last block has the output's bias, and then each second neuron's bias and output weight.
+Rows are bytes, with `ONE` for 1, because most of the time goes in waiting for them. The rest is the
+*head*, in floats, and a game may have one for each of its stages. Both are cut into blocks of
+`BLOCK` neurons. A head is a list of blocks: for each block of the first layer its biases, its
+direct weights, and the weights of each second neuron. One last block has the output's bias, and
+then each second neuron's bias and output weight.
 
 Patterns come in fours, and the blocks of pattern k are rotated by k quarters as they are summed. So
 the four turns of one shape can share their rows, and the head can still tell them apart.
@@ -24,7 +25,6 @@ from plyground.core.compiling import inlined
 from plyground.core.intrinsics import prefetch
 from plyground.core.lanes import (
     Floats,
-    Shorts,
     add_lanes,
     add_multiple,
     converted,
@@ -33,9 +33,10 @@ from plyground.core.lanes import (
     positive_part,
     rotated,
     store_lanes,
+    widened,
 )
 
-BLOCK, TURNS, ONE = 64, 4, 1024
+BLOCK, TURNS, ONE = 64, 4, 128
 QUARTER, HALF, THREE_QUARTERS = 16, 32, 48
 BIASES, DIRECT, FIRST_WEIGHTS = 0, BLOCK, 2 * BLOCK  # Places in the head, for a block of neurons.
 MAX_WIDTH = 256
@@ -58,7 +59,7 @@ class PatternShape(NamedTuple):
 class PatternWeights(NamedTuple):
     """Flat arrays, which any number of threads may share."""
 
-    rows: Shorts
+    rows: NDArray[np.int8]
     heads: Floats
     width: int
 
@@ -82,10 +83,10 @@ def fetch_rows(rows: NDArray[Any], width: int, patterns: Patterns, count: int) -
 
 @inlined
 def _four_rows(rows: NDArray[Any], width: int, block: int, patterns: Patterns, first: int) -> Any:
-    one = load_some(rows, patterns[np.uint64(first)] * width + block, BLOCK)
-    two = load_some(rows, patterns[np.uint64(first + 1)] * width + block, BLOCK)
-    three = load_some(rows, patterns[np.uint64(first + 2)] * width + block, BLOCK)
-    four = load_some(rows, patterns[np.uint64(first + 3)] * width + block, BLOCK)
+    one = widened(load_some(rows, patterns[np.uint64(first)] * width + block, BLOCK))
+    two = widened(load_some(rows, patterns[np.uint64(first + 1)] * width + block, BLOCK))
+    three = widened(load_some(rows, patterns[np.uint64(first + 2)] * width + block, BLOCK))
+    four = widened(load_some(rows, patterns[np.uint64(first + 3)] * width + block, BLOCK))
     later = add_lanes(rotated(three, HALF), rotated(four, THREE_QUARTERS))
     return add_lanes(add_lanes(one, rotated(two, QUARTER)), later)
 

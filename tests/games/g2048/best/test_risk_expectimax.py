@@ -138,6 +138,8 @@ def test_a_safer_board_gets_fewer_rounds_but_at_least_three():
         ("16384 8192 4096 2/2048 4 0 0/0 0 0 0/0 0 0 0", 1),
         ("16384 8192 4096 512/2048 4 0 0/0 0 0 0/0 0 0 0", 1),
         ("32768 8192 4096 2/2048 4 0 0/0 0 0 0/0 0 0 0", 1),
+        ("32768 16384 8192 2/4096 4 0 0/0 0 0 0/0 0 0 0", 1),
+        ("32768 16384 8192 4096/2048 0 0 0/0 0 0 0/0 0 0 0", 0.5),
         ("16384 8192 4096 2048/512 4 0 0/0 0 0 0/0 0 0 0", 0.5),
         ("16384 8192 4096 2048/0 0 512 256/0 0 0 0/0 0 0 0", 0.5),
         ("16384 8192 4096 2048/4 0 0 0/0 0 0 0/0 0 0 0", 0),
@@ -145,7 +147,7 @@ def test_a_safer_board_gets_fewer_rounds_but_at_least_three():
         ("16384 4096 2048 2/1024 4 0 0/0 0 0 0/0 0 0 0", 0),
     ],
 )
-def test_a_toll_is_due_without_a_snake_on_the_way_to_32768(board, share):
+def test_a_toll_is_due_without_a_snake_on_the_way_to_32768_and_65536(board, share):
     ranks = load_state("2048", board).ranks
     packed = np.uint64(sum(rank << 4 * cell for cell, rank in enumerate(ranks)))
     assert kernel_toll(packed) == pytest.approx(share * 0.00015)
@@ -160,7 +162,7 @@ def test_an_answer_does_not_depend_on_earlier_questions():
 
 @pytest.mark.parametrize(
     ("large", "like"),
-    [(0b0101_0011, 0b0101_0011), (128, 64), (0b1101_0011, 0b0111_0011), (253, 253)],
+    [(0b0101_0011, 0b0101_0011), (128, 64), (0b1101_0011, 0b0111_0011), (239, 239)],
 )
-def test_a_32768_plays_as_a_16384_while_a_tile_is_missing(large, like):
+def test_a_32768_plays_as_a_16384_until_the_late_stages(large, like):
     assert patterns.familiar(large) == like

@@ -30,7 +30,7 @@ SHIPPED = Path(__file__).parents[1] / "weights" / "2048-patterns.safetensors.xz"
 
 @dataclass(frozen=True)
 class _ShippedPlayer(BuiltinRecipe):
-    CARE: ClassVar = Care(rounds=6, thrift=2.3)
+    CARE: ClassVar = Care(rounds=6, thrift=1.4)
 
     depth: int | None = option(None, "Own moves to look ahead. Default: by size.", DEPTH_LIMITS)
     time: float | None = option(None, "Seconds a move. depth is then an upper limit.", TIME_LIMITS)
@@ -81,7 +81,7 @@ class BestWithMoreSearch(_ShippedPlayer):
     """best with more rounds of search, on 4x4."""
 
     READY: ClassVar = False
-    CARE: ClassVar = Care(rounds=7, thrift=2.0)
+    CARE: ClassVar = Care(rounds=8, thrift=1.7)
 
     def build(self, game: Game2048, stop: StopFlag) -> Agent:
         if game.shape != DEFAULT_SIZE:

@@ -5,7 +5,7 @@ spans many powers of ten, so its logarithm tells moves apart on a safe board as 
 
 One danger lies too far ahead for that. Three large tiles a row look safest in the short run, but
 32768 is made more often from a snake: the four largest in a row, and the fifth beside the fourth.
-So on the way there, each move without that adds a *toll* to the risk.
+So on the way there, and to 65536, each move without that adds a *toll* to the risk.
 
 The board is first turned so that its weight lies toward the top left, and more along the top than
 down the side. *Large* tiles, from 256, are then shown only by their order, so that what is learned
@@ -32,7 +32,9 @@ from plyground.search.pattern_network import Patterns, PatternShape
 
 DISCOUNT = 0.996
 LARGE_RANK, LARGE_TILE = 8, 256
-TOLLED_STAGES = 113, 125  # The first and the last, as sums of tiles over 256.
+# Stages are sums of tiles over 256. These lead to 32768, and to 65536.
+TOLLED_STAGES, LATE_TOLLED_STAGES = range(113, 126), range(225, 254)
+FIRST_LATE_STAGE = 222  # From here, so many tiles outlast a merge that their places matter.
 _TOLL = 0.00015
 _FOURS, _BLOCKS, _HALF_ROWS = 17, 4, 8
 WIDE_PATTERNS = _FOURS + _BLOCKS  # These have too many rows to stay in a cache.
@@ -66,16 +68,17 @@ def _bytes_by_order() -> NDArray[np.uint8]:
 
 
 def familiar(large: int) -> int:
-    """A 32768 and all above a missing 1024 or more play as they would if they were halved."""
-    missing = (~large & 255).bit_length() - 1
-    if large < 128 or missing < 2:
+    """Until the late stages, a 32768 and all above a missing tile play as if they were halved."""
+    if not 128 <= large < FIRST_LATE_STAGE:
         return large
+    missing = (~large & 255).bit_length() - 1
     return large >> missing + 1 << missing | large & (1 << missing) - 1
 
 
 _ROW_SUMS, _BY_ORDER = _row_sums(), _bytes_by_order()
 _THREE_CELLS = (np.minimum(every_row()[0][: 2**12, :3], 7) @ [1, 8, 64]).astype(np.uint16)
 _FAMILIAR = np.array([*map(familiar, range(256))], np.uint8)
+_TOLLED = np.isin(_FAMILIAR, [*TOLLED_STAGES, *LATE_TOLLED_STAGES])
 
 
 class Census(NamedTuple):
@@ -100,7 +103,7 @@ def census(board: Board) -> Census:
 @inlined
 def toll(after: Board) -> float:
     large, _, total, symmetry = census(after)
-    if not TOLLED_STAGES[0] <= _FAMILIAR[min(total // LARGE_TILE, 255)] <= TOLLED_STAGES[1]:
+    if not _TOLLED[min(total // LARGE_TILE, 255)]:
         return 0.0
     cells = np.int64(turned(after, symmetry))
     top, bend = _ROW_SUMS[cells & 0xFFFF] & 255, _ROW_SUMS[cells >> 28 & 15] & 255

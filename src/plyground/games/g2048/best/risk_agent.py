@@ -19,7 +19,7 @@ from plyground.search.pattern_network import PatternWeights
 
 _UNIT = replace(POINTS_TO_COME, name="estimated points still to come")
 # About the share of best's games that end as the tiles' sum grows by 256, by their large tiles.
-_LOSSES = (0, 0.0003, 0.0003, 0.0003, 0.0004, 0.003, 0.02, 0.2, 0.8, 0.99)
+_LOSSES = (0, 0.0001, 0.0001, 0.0002, 0.0007, 0.0025, 0.019, 0.2, 0.7, 0.99)
 _STAGES = 2 ** (len(_LOSSES) - 1)
 
 

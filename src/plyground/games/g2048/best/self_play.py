@@ -21,12 +21,12 @@ from plyground.core.kernel_random import below, draw, fraction
 from plyground.core.models import Arrays, shaped
 from plyground.games.g2048.best.patterns import (
     DISCOUNT,
+    FIRST_LATE_STAGE,
     LARGE_RANK,
     LARGE_TILE,
     SHAPE,
     TOLLED_STAGES,
     census,
-    familiar,
     toll,
     write_patterns,
 )
@@ -49,6 +49,7 @@ from plyground.search.pattern_network import PatternWeights
 
 _STAGES = 256  # A stage's number is its sum over 256, so its bits are the large tiles that it has.
 _CROWDING = 4.0  # A stage with one more large tile comes up so many times as often.
+_LATE_CROWDING = 3.0
 _OPENING_STAGES, _LAST_STAGE = 8, 127
 _TURNING_STAGES = 112, 120  # These decide where the snake's fourth and fifth tiles go.
 _KEPT_STARTS = 256  # For each stage.
@@ -138,8 +139,10 @@ class _Tutor2048(Tutor):
 
 
 def _share(stage: int) -> float:
-    if stage > _LAST_STAGE:  # Only the first is played, and those that are like no earlier one.
-        return _CROWDING**5 * (stage in (_LAST_STAGE + 1, familiar(stage)))
+    if stage >= FIRST_LATE_STAGE:  # Few games get so far.
+        return 2 * _LATE_CROWDING ** stage.bit_count()
+    if stage > _LAST_STAGE:  # Only the first is played. The rest are like earlier ones.
+        return _CROWDING**5 * (stage == _LAST_STAGE + 1)
     if stage >= TOLLED_STAGES[0] - 1:  # Most games are lost in these.
         decisive = stage in (*_TURNING_STAGES, _LAST_STAGE)
         return _CROWDING ** max(stage.bit_count(), 6) * (1 + decisive)
