@@ -8,14 +8,13 @@ that the judge's own move has, less that of the one played.
 
 import argparse
 import collections
-import itertools
 from pathlib import Path
 
 import numpy as np
 
 import plyground
+from plyground.games.g2048.best.patterns import LARGE_TILE
 
-LARGE_TILE = 256
 MERGING = 40  # A stage lasts so far into the next, while its large tiles merge.
 
 
@@ -53,9 +52,7 @@ def main() -> None:
     records = [record for record in plyground.load_records(options.run) if record.ending == "over"]
     print_stages(records)
     judge = plyground.load_agent("2048", options.judge)
-    judged = [
-        costs(each, judge, options.moves) for each in itertools.islice(records, options.games)
-    ]
+    judged = [costs(each, judge, options.moves) for each in records[: options.games]]
     print(f"\nOf {len(judged)} lost games:")
     for least in (0.002, 0.01, 0.05):
         count = sum(max(game) >= least for game in judged)
